@@ -1,0 +1,1 @@
+"""How a list of integers becomes bytes (spec-notes/codings.md)."""

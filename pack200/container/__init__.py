@@ -1,0 +1,1 @@
+"""Bytes on disk: JARs, manifests, compression wrappers and atomic files."""

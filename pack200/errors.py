@@ -1,0 +1,36 @@
+"""The one family of errors. Each message is a single line that names the cause."""
+
+
+class Pack200Error(Exception):
+    """Anything this package refuses or fails to do."""
+
+
+class ArchiveError(Pack200Error):
+    """The input is not a Pack200 archive, or it or its wrapper is damaged."""
+
+
+class JarError(Pack200Error):
+    """The input is not a JAR that can be read, or the entries do not fit in one."""
+
+
+class ClassFormatError(Pack200Error):
+    """A class file is malformed."""
+
+
+class LimitError(Pack200Error):
+    """The input goes past one of the `Limits`."""
+
+
+class FileError(Pack200Error):
+    """A file cannot be read or written."""
+
+
+class OptionError(Pack200Error):
+    """The caller asked for something that makes no sense."""
+
+
+def printable(text: str) -> str:
+    """Escape all that a terminal would not show as text. For any name that comes from input."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

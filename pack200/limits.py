@@ -1,0 +1,44 @@
+"""How much work untrusted input may cause (docs/limits.md)."""
+
+from typing import Final, NamedTuple
+
+from pack200.errors import LimitError, OptionError
+
+# Nested structures are walked by recursion, which compiled code does not check.
+MAX_NESTING: Final = 256
+
+
+class Limits(NamedTuple):
+    """Bounds on one input, set well above what real jars and archives need."""
+
+    expanded_size: int = 4 << 30
+    """Bytes that come out of one wrapper, and bytes in all the entries of one jar or archive."""
+    entries: int = 1_000_000
+    """Entries in one jar or archive."""
+    constant_text: int = 512 << 20
+    """Bytes of text in one segment's constants, with shared prefixes and signatures spelled out."""
+    wrapper_depth: int = 4
+    """Compression wrappers around one archive."""
+    nested_archives: int = 4
+    """Levels of archives inside archives."""
+    nesting: int = 128
+    """Levels in an attribute layout, an annotation or a constant's bootstrap arguments."""
+
+    def check(self, name: str, amount: int) -> None:
+        """Refuse an `amount` that goes past the limit called `name`."""
+        if amount > getattr(self, name):
+            raise self.exceeded(name)
+
+    def exceeded(self, name: str) -> LimitError:
+        """The error for input that goes past the limit called `name`."""
+        return LimitError(f"the input goes past the limit {name}={getattr(self, name)}")
+
+    def validate(self) -> None:
+        """Refuse settings that cannot be honoured."""
+        if min(self) < 0:
+            raise OptionError("a limit cannot be negative")
+        if self.nesting > MAX_NESTING:
+            raise OptionError(f"the limit nesting can be at most {MAX_NESTING}")
+
+
+DEFAULT_LIMITS: Final = Limits()

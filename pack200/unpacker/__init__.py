@@ -1,0 +1,1 @@
+"""Archive bytes in, entries out."""
