@@ -1,0 +1,114 @@
+"""Finds and runs the tools and jars that `fetch.py` installs. Every call has a timeout."""
+
+import os
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+CORPUS = Path(__file__).resolve().parent
+ROOT = Path(os.environ.get("PACK200_REFERENCE") or CORPUS.parent / ".cache/reference").resolve()
+TIMEOUT = 300  # seconds; JDK 8's unpack200 never returns from a cut gzip file
+
+# The jars in `jars/`, smallest first, and where in the reference folder each comes from.
+BENCHMARK_JARS = {
+    "commons-cli": "maven/opt/maven/lib/commons-cli-1.11.0.jar",
+    "kotlinx-coroutines": "kotlin/libexec/kotlin/lib/kotlinx-coroutines-core-jvm.jar",
+    "ant": "groovy/libexec/groovy/lib/ant-1.10.15.jar",
+    "guava": "maven/opt/maven/lib/guava-33.6.0-jre.jar",
+    "jdk.compiler": "modules25/jdk.compiler.jar",
+    "scala-library": "debian/usr/share/java/scala-library.jar",
+    "groovy": "groovy/libexec/groovy/lib/groovy-5.0.4.jar",
+    "tools": "jdk8/lib/tools.jar",
+    "rt": "jdk8/jre/lib/rt.jar",
+}
+PACKAGES = ("maven", "groovy", "kotlin", "jdk8")
+
+
+class MissingTool(Exception):
+    """Something that `fetch.py` installs is not there."""
+
+
+class ToolFailed(Exception):
+    """A program exited with an error, or ran out of time."""
+
+
+def find(relative):
+    """A file or folder inside the reference folder."""
+    path = ROOT / relative
+    if not path.exists():
+        raise MissingTool(f"{path} is missing: run corpus/fetch.py")
+    return path
+
+
+def run(*command, check=True, timeout=TIMEOUT, **options):
+    """Run a program to its end and return it, with its output as text."""
+    words = [str(word) for word in command]
+    try:
+        done = subprocess.run(
+            words,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            stdin=subprocess.DEVNULL,
+            timeout=timeout,
+            **options,
+        )
+    except subprocess.TimeoutExpired:
+        raise ToolFailed(f"{' '.join(words)}: no end after {timeout} s") from None
+    if check and done.returncode:
+        output = (done.stdout + done.stderr).strip()[-2000:]
+        raise ToolFailed(f"{' '.join(words)}: exit status {done.returncode}\n{output}")
+    return done
+
+
+class Jdk(NamedTuple):
+    """One JDK. Versions 8 and 11 have `pack200` and `unpack200`."""
+
+    version: int
+
+    def tool(self, name):
+        return find(f"jdk{self.version}/bin/{name}")
+
+    def run(self, name, *arguments, **options):
+        # The JDK's packer shifts some entry times by the local zone.
+        environment = {**os.environ, "TZ": "UTC", "LC_ALL": "C.UTF-8"}
+        return run(self.tool(name), *arguments, env=environment, **options)
+
+    def pack(self, jar, archive, *flags, **options):
+        """Run `pack200`, with gzip if the archive's name ends in `.gz`."""
+        wrapper = "--gzip" if Path(archive).suffix == ".gz" else "--no-gzip"
+        self.run("pack200", "-J-Xmx6g", wrapper, *flags, archive, jar, **options)
+        return Path(archive)
+
+    def unpack(self, archive, jar, *flags):
+        """Run `unpack200`."""
+        self.run("unpack200", *flags, archive, jar)
+        return Path(jar)
+
+
+JDK8, JDK11, JDK25 = Jdk(8), Jdk(11), Jdk(25)
+
+
+def stress_coding(seed):
+    """The `pack200` flag that picks random codings, with nested run, pop and arb."""
+    return f"-J-Dcom.sun.java.util.jar.pack.stress.coding={seed}"
+
+
+def benchmark_jar(name):
+    return find(f"jars/{name}.jar")
+
+
+def package_jars():
+    """Every jar of the packages that the benchmark jars come from, smallest first."""
+    jars = [jar for name in PACKAGES for jar in find(name).rglob("*.jar")]
+    jars += find("debian/usr/share/java").glob("*.jar")
+    return _by_size({jar.resolve() for jar in jars if jar.exists()})
+
+
+def module_jars():
+    """Every module of JDK 25 as a jar, smallest first."""
+    return _by_size(find("modules25").glob("*.jar"))
+
+
+def _by_size(paths):
+    return sorted(paths, key=lambda path: (path.stat().st_size, path))
