@@ -29,6 +29,10 @@ class OptionError(Pack200Error):
     """The caller asked for something that makes no sense."""
 
 
+class WorkerError(Pack200Error):
+    """A job in a worker process crashed, or ran out of time."""
+
+
 def printable(text: str) -> str:
     """Escape all that a terminal would not show as text. For any name that comes from input."""
     if text.isprintable():

@@ -1,0 +1,62 @@
+"""The `pack200` command and its subcommands, each loaded only when it is used."""
+
+from importlib import import_module
+from typing import Final, NoReturn
+
+import click
+
+from pack200.cli.options import examples
+from pack200.cli.process import SUCCESS, exit_status
+from pack200.cli.version import version_line
+
+# Each subcommand's module, whose `command` returns an exit status, or None for success.
+SUBCOMMANDS: Final[dict[str, str]] = {
+    # "unpack": "pack200.cli.unpack",
+}
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(SUBCOMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(SUBCOMMANDS[cmd_name]).command if cmd_name in SUBCOMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> NoReturn:
+        invoke = super().invoke
+        ctx.exit(exit_status(lambda: invoke(ctx) or SUCCESS))
+
+
+def show_version(context: click.Context, _option: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        click.echo(version_line())
+        context.exit()
+
+
+@click.group(
+    cls=LazyGroup,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog=examples(
+        "pack200 unpack app.pack.gz           # writes app.jar",
+        "pack200 pack app.jar                 # writes app.pack.gz",
+        "pack200 -E9 app.pack.gz app.jar      # the JDK's form; `pack200 '-?'` lists its options",
+    ),
+)
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=show_version,
+    help="Show the version, and whether it runs compiled or interpreted.",
+)
+def group() -> None:
+    """Pack jars into Pack200 (JSR 200) archives and unpack them, without Java."""
+
+
+def run_subcommand(arguments: list[str]) -> int:
+    """Carry out a command line in our own form, and give its exit status."""
+    try:
+        group.main(arguments, prog_name="pack200")
+    except SystemExit as end:
+        return int(end.code or SUCCESS)

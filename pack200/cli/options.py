@@ -1,0 +1,51 @@
+"""The options that subcommands share. Each decorator says which argument it passes."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from pack200.cli.report import Report
+from pack200.cli.values import parse_limits
+from pack200.limits import Limits
+
+# Passes `limits: Limits`.
+limits_option = click.option(
+    "--limit",
+    "limits",
+    metavar="NAME=N",
+    multiple=True,
+    callback=lambda _context, _option, settings: parse_limits(settings),
+    help=f"Change a limit on input: {', '.join(Limits._fields)}. N may end in K, M or G.",
+)
+
+# Passes `as_json: bool`.
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+# Passes `workers: int | None`.
+workers_option = click.option(
+    "-j",
+    "--jobs",
+    "workers",
+    metavar="N",
+    type=click.IntRange(min=1),
+    help="Work on N files at once.  [default: one for each core]",
+)
+
+
+def report_options(command: Callable[..., int | None]) -> Callable[..., int | None]:
+    """Adds `-q` and `-v`, and passes `report: Report`."""
+
+    @click.option("-q", "--quiet", is_flag=True, help="Print no messages but errors.")
+    @click.option("-v", "--verbose", count=True, help="Say more.")
+    @functools.wraps(command)
+    def with_report(quiet: bool, verbose: int, **arguments: Any) -> int | None:
+        return command(report=Report(-1 if quiet else verbose), **arguments)
+
+    return with_report
+
+
+def examples(*lines: str) -> str:
+    """An `epilog` that shows command lines as they are written."""
+    return "\b\nExamples:\n" + "\n".join(f"  {line}" for line in lines)

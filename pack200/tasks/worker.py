@@ -1,0 +1,33 @@
+"""The other end of `pool`: a process that answers pickled calls until it is stopped."""
+
+import os
+import pickle
+import sys
+from contextlib import suppress
+from typing import NoReturn
+
+from pack200.errors import Pack200Error, WorkerError
+from pack200.tasks.stopping import Stopped, stop_on_signals
+
+
+def serve() -> NoReturn:
+    """Read calls from standard input, and write the replies to standard output."""
+    requests, replies = sys.stdin.buffer, sys.stdout.buffer
+    sys.stdout = sys.stderr  # what a job prints must not be taken for a reply
+    with suppress(Stopped, EOFError, BrokenPipeError):
+        stop_on_signals()
+        while True:
+            # Pickled twice, so that a message which cannot be loaded is still read to its end.
+            pickle.dump(_answer(pickle.load(requests)), replies)
+            replies.flush()
+    os._exit(0)
+
+
+def _answer(request: bytes) -> bytes:
+    try:
+        function, job = pickle.loads(request)
+        return pickle.dumps((function(job), None))
+    except Pack200Error as error:
+        return pickle.dumps((None, error))
+    except Exception as fault:
+        return pickle.dumps((None, WorkerError(f"the job failed with {fault!r}")))
