@@ -1,0 +1,25 @@
+"""Jobs for the worker pool. They live here so that a worker process can import them."""
+
+import os
+import signal
+import time
+
+from pack200.errors import ArchiveError
+
+
+def act(order):
+    if order == "refuse":
+        raise ArchiveError("not an archive")
+    if order == "fail":
+        raise KeyError("oops")
+    if order == "die":
+        os._exit(7)
+    if order == "deaf":
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    if order in ("hang", "deaf"):
+        time.sleep(600)
+    if order == "chatter":
+        print("this is no reply")
+    if order == "unpicklable":
+        return lambda: None
+    return os.getpid() if order == "pid" else order * 2
