@@ -5,8 +5,8 @@ A value becomes a difference (D), then a whole number (S), then one to B bytes i
 
 from typing import Final, final
 
-from librt.strings import BytesWriter
-from mypy_extensions import i32, i64
+from librt.strings import BytesWriter, read_u16_le
+from mypy_extensions import i32, i64, u8
 
 from pack200.coding.scheme import CUT_SHORT, Scheme, Source
 from pack200.errors import ArchiveError
@@ -16,14 +16,12 @@ MASK32: Final = 0xFFFF_FFFF
 
 
 def to_signed(whole: i64, sign_bits: i64) -> i64:
-    """The number that `whole` stands for, not yet wrapped to 32 bits."""
-    whole &= MASK32
+    """The number that a 32-bit `whole` stands for, not yet wrapped."""
     if sign_bits == 0:
         return whole
-    rest = whole >> sign_bits
-    if sign_bits == 1:
-        return rest ^ -(whole & 1)
-    return ~rest if whole & 3 == 3 else whole - rest
+    # Here and below, masks take the place of branches that no processor could predict.
+    negative = (((whole + 1) & ((1 << sign_bits) - 1)) - 1) >> 63
+    return whole - (whole >> sign_bits) - ((whole + 1) & negative)
 
 
 def to_whole(number: i64, sign_bits: i64) -> i64:
@@ -31,10 +29,25 @@ def to_whole(number: i64, sign_bits: i64) -> i64:
         return number & MASK32
     if sign_bits == 1:
         return (number << 1) ^ (number >> 63)
-    if -0x4000_0000 <= number < 0:
-        return (~number << 2) | 3
-    number &= MASK32  # two sign bits send the lowest values as large ones that wrap
-    return number + number // 3
+    if number < -0x4000_0000:
+        number &= MASK32  # two sign bits send the lowest values as large ones that wrap
+    negative = number >> 63
+    return ((~number << 2 | 3) & negative) | ((number + (number & MASK32) // 3) & ~negative)
+
+
+def _reduce(total: i64, modulus: i64) -> i64:
+    """Bring a running total back into a subrange coding's range or, for modulus 0, 32 bits."""
+    if modulus == 0:
+        return wrap32(total)
+    return total + (modulus & (total >> 63)) - (modulus & ((modulus - 1 - total) >> 63))
+
+
+def _cardinality(max_bytes: i64, radix: i64) -> i64:
+    """How many byte sequences a coding has."""
+    card: i64 = 256
+    for _ in range(max_bytes - 1):
+        card = 256 - radix + radix * card
+    return card
 
 
 @final
@@ -48,12 +61,10 @@ class Coding(Scheme):
         self.delta: Final = delta
         # The specification's L: a byte below it ends a number.
         self.low: Final[i64] = 256 - radix
-        card: i64 = 256
-        for _ in range(max_bytes - 1):
-            card = self.low + radix * card
+        card = _cardinality(max_bytes, radix)
         self.card: Final = card
         # Differences in a subrange coding are taken modulo its size; all others wrap.
-        self.modular: Final = delta == 1 and card < 1 << 31
+        self.modulus: Final[i64] = card if delta and card < 1 << 31 else 0
         negatives: i64 = card >> sign_bits if sign_bits else 0
         # The numbers that travel, be they values or differences.
         self.least: Final[i64] = -(1 << 31) if card > MASK32 else -negatives
@@ -64,7 +75,7 @@ class Coding(Scheme):
 
     def carries(self, smallest: i64, largest: i64) -> bool:
         """Whether a packer may use this coding for values in that range."""
-        if self.modular:
+        if self.modulus:
             return smallest >= 0 and largest < self.card
         if self.delta:
             return self.card > MASK32
@@ -80,7 +91,7 @@ class Coding(Scheme):
             whole += byte * weight
             if byte < self.low or pos == last:
                 source.pos = pos + 1
-                return whole
+                return whole & MASK32
             weight *= self.radix
             pos += 1
         raise ArchiveError(CUT_SHORT)
@@ -90,19 +101,14 @@ class Coding(Scheme):
         room = self.max_bytes - 1
         while whole >= low and room:
             rest = (whole - low) // radix
-            out.append(whole - rest * radix)
+            out.append(u8(whole - rest * radix))
             whole = rest
             room -= 1
-        out.append(whole)
+        out.append(u8(whole))
 
     def to_value(self, whole: i64, previous: i64) -> i64:
         """The value that `whole` stands for when it comes after `previous`."""
-        value = to_signed(whole, self.sign_bits) + (previous & -self.delta)
-        if not self.modular:
-            return wrap32(value)
-        if value < 0:
-            return value + self.card
-        return value - self.card if value >= self.card else value
+        return _reduce(to_signed(whole, self.sign_bits) + (previous & -self.delta), self.modulus)
 
     def from_value(self, value: i64, previous: i64) -> i64:
         number = wrap32(value - (previous & -self.delta))
@@ -113,10 +119,31 @@ class Coding(Scheme):
         return to_whole(number, self.sign_bits)
 
     def read(self, source: Source, values: Ints, start: i64, stop: i64) -> None:
+        if self is BYTE1:
+            _read_bytes(source, values, start, stop)
+            return
+        data, pos, last = source.data, source.pos, source.end - 1
+        radix, sign_bits, kept, modulus = self.radix, self.sign_bits, -self.delta, self.modulus
+        first_low: i64 = 256 if self.max_bytes == 1 else self.low
+        second_low: i64 = 256 if self.max_bytes == 2 else self.low
         value: i64 = 0
         for index in range(start, stop):
-            value = self.to_value(self.read_whole(source), value)
+            # Numbers of one or two bytes are nearly all, and are read on the spot.
+            pair: i64 = 0
+            if pos < last:
+                pair = i64(read_u16_le(data, pos))
+            goes_on = (first_low - 1 - (pair & 0xFF)) >> 63
+            second = (pair >> 8) & goes_on
+            if second < second_low and pos < last:
+                whole = (pair & 0xFF) + second * radix
+                pos += 1 - goes_on
+            else:
+                source.pos = pos
+                whole = self.read_whole(source)
+                pos = source.pos
+            value = _reduce(to_signed(whole, sign_bits) + (value & kept), modulus)
             values[index] = i32(value)
+        source.pos = pos
 
     def write(self, out: BytesWriter, values: Ints, start: i64, stop: i64) -> None:
         previous: i64 = 0
@@ -124,6 +151,14 @@ class Coding(Scheme):
             value = i64(values[index])
             self.write_whole(out, self.from_value(value, previous))
             previous = value
+
+
+def _read_bytes(source: Source, values: Ints, start: i64, stop: i64) -> None:
+    source.require(stop - start)
+    data, offset = source.data, source.pos - start
+    for index in range(start, stop):
+        values[index] = i32(data[offset + index])
+    source.pos = offset + stop
 
 
 def _canonical_codings() -> list[Coding]:

@@ -4,7 +4,7 @@ from typing import final
 
 from mypy_extensions import i64
 
-from pack200.coding.bhsd import BYTE1, MASK32, UNSIGNED5, Coding
+from pack200.coding.bhsd import BYTE1, UNSIGNED5, Coding
 from pack200.coding.scheme import Scheme, Source
 from pack200.coding.specifier import SpecifierParser, escape_in
 from pack200.ints import Ints, zeros
@@ -21,7 +21,7 @@ class BandReader(Source):
 
     def number(self) -> i64:
         """One unsigned 32-bit number of the segment's header."""
-        return UNSIGNED5.read_whole(self) & MASK32
+        return UNSIGNED5.read_whole(self)
 
     def use_headers(self, headers: bytes) -> None:
         """Take the further bytes of specifiers from this `band_headers`."""
