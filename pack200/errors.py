@@ -25,6 +25,10 @@ class FileError(Pack200Error):
     """A file cannot be read or written."""
 
 
+class OutputExistsError(FileError):
+    """The output file exists, and the caller did not allow replacing it."""
+
+
 class OptionError(Pack200Error):
     """The caller asked for something that makes no sense."""
 

@@ -1,0 +1,96 @@
+"""Tells what a file is from its first bytes, and says what it is when it is the wrong thing."""
+
+from typing import Final
+
+ARCHIVE_MAGIC: Final = b"\xca\xfe\xd0\x0d"
+GZIP_MAGIC: Final = b"\x1f\x8b"
+XZ_MAGIC: Final = b"\xfd7zXZ\0"
+
+_KINDS: Final = (
+    (ARCHIVE_MAGIC, "archive"),
+    (GZIP_MAGIC, "gzip"),
+    (b"\x08", "headless gzip"),
+    (XZ_MAGIC, "xz"),
+    (b"PK\3\4", "zip"),
+    (b"PK\5\6", "zip"),
+    (b"PK\6\6", "zip"),
+)
+_MANGLED: Final = "that was damaged by being handled as text; fetch it again in binary mode"
+_REPLACED: Final = b"\xef\xbf\xbd"  # U+FFFD, which a UTF-8 decoder leaves for a byte it cannot read
+_STRANGERS: Final = (
+    (b"\x1f" + _REPLACED, f"a gzip file {_MANGLED}"),
+    (b"\x1f\xc2\x8b", f"a gzip file {_MANGLED}"),
+    (b"\x1f?\x08", f"a gzip file {_MANGLED}"),
+    (_REPLACED * 3 + b"\r", f"an archive {_MANGLED}"),
+    (b"\xca\xfe\xba\xbe", "a class file"),
+    (b"BZh", "compressed with bzip2"),
+    (b"\x28\xb5\x2f\xfd", "compressed with Zstandard"),
+    (b"7z\xbc\xaf", "a 7z file"),
+    (b"version https://git-lfs", "a Git LFS pointer to the real file"),
+    (b"PACK\0\0\0", "a Git pack file"),
+)
+_HTML_MARKS: Final = (
+    b"<!doctype html",
+    b"<html",
+    b"<head",
+    b"<body",
+    b"<title",
+    b"<script",
+    b"<h1",
+)
+
+
+def kind(data: bytes) -> str | None:
+    """`archive`, `zip`, `gzip`, `headless gzip`, `xz` or `lzma`. Needs the first 14 bytes."""
+    for magic, name in _KINDS:
+        if data.startswith(magic):
+            return name
+    return "lzma" if _is_lzma(data) else None
+
+
+def why_no_archive(data: bytes, subject: str = "the input") -> str:
+    """The message for `data` of no known `kind`."""
+    if not data:
+        return f"{subject} is empty"
+    if any(magic.startswith(data) for magic, _ in _KINDS) or _is_cut_lzma(data):
+        return f"{subject} is cut short at offset {len(data)}"
+    return f"{subject} is not a Pack200 archive: {_describe(data)}"
+
+
+def why_no_jar(data: bytes) -> str:
+    """The message for `data` that has no zip directory."""
+    found = kind(data)
+    if not data:
+        return "the input is empty"
+    if found == "zip" or (found is None and b"PK\3\4" in data[:65536]):
+        return f"the jar is cut short at offset {len(data)}: its directory is missing"
+    if found == "archive":
+        return "the input is already a Pack200 archive, not a jar"
+    if found is not None:
+        return f"the input is not a jar: it is {found} data, perhaps already a Pack200 archive"
+    return f"the input is not a jar: {_describe(data)}"
+
+
+def _describe(data: bytes) -> str:
+    for magic, description in _STRANGERS:
+        if data.startswith(magic):
+            return f"it is {description}"
+    text = data[:1024].removeprefix(b"\xef\xbb\xbf").lstrip().lower()
+    if text.startswith(b"<") and any(mark in text for mark in _HTML_MARKS):
+        return "it is an HTML page, perhaps from a failed download"
+    if text.startswith(b"<?xml"):
+        return "it is an XML document, perhaps from a failed download"
+    return f"it starts with {data[:4].hex(' ').upper()}"
+
+
+def _is_lzma(data: bytes) -> bool:
+    """Legacy lzma has no magic, but little else has settings, sizes and a zero in these places."""
+    if len(data) < 14 or data[0] >= 9 * 5 * 5 or data[13] != 0:
+        return False
+    dictionary = int.from_bytes(data[1:5], "little")
+    size = int.from_bytes(data[5:13], "little", signed=True)
+    return dictionary > 0 and (size == -1 or (0 <= size < 1 << 38 and dictionary % 1024 == 0))
+
+
+def _is_cut_lzma(data: bytes) -> bool:
+    return len(data) < 14 and b"\x5d\0\0".startswith(data[:3])  # the usual settings

@@ -1,0 +1,101 @@
+"""Expands any wrapper piece by piece, so that a fault gets its name and a bomb no memory."""
+
+# Runs interpreted.
+
+import io
+import lzma
+import zlib
+from collections.abc import Iterator
+
+from pack200.container import sniff
+from pack200.errors import ArchiveError, LimitError
+from pack200.limits import Limits
+
+_PIECE = 1 << 20
+_FIRST_FEED = 256  # decoders copy the input they do not use, so tiny members are fed little
+_LARGEST_FEED = 1 << 16
+_TRUSTED_SIZE = 32 << 20  # content up to this size, or this ratio, is kept without a second look
+_TRUSTED_RATIO = 32
+_FORGE_LINE = 41  # a SHA-1 in hexadecimal and a space
+
+
+def expand(data: bytes, kind: str, limits: Limits, embedded: bool) -> tuple[bytes, int]:
+    """The content of the wrapper at the start of `data`, and where the wrapper ends."""
+    try:
+        reader = _Reader(data, kind, limits)
+        content = reader.collect(embedded)
+    except MemoryError:
+        raise LimitError(f"the {kind} wrapper expands to more than fits in memory") from None
+    if reader.at < len(data) and not embedded:
+        raise ArchiveError(f"bytes after the end of the {kind} wrapper, at offset {reader.at}")
+    return content, reader.at
+
+
+class _Reader:
+    """A position in one wrapper, which for gzip and xz may have several members."""
+
+    def __init__(self, data: bytes, kind: str, limits: Limits) -> None:
+        self.data = data
+        self.kind = kind
+        self.limits = limits
+        self.at = 0
+        self.size = 0
+
+    def collect(self, embedded: bool) -> bytes:
+        content = io.BytesIO()
+        while True:
+            for piece in self._member():
+                content.write(piece)
+            if not self._has_member():
+                return content.getvalue()
+
+    def _has_member(self) -> bool:
+        if self.kind != "xz":
+            return self.kind != "lzma" and self.data.startswith(sniff.GZIP_MAGIC, self.at)
+        while self.data.startswith(b"\0\0\0\0", self.at):  # xz allows padding
+            self.at += 4
+        return self.data.startswith(sniff.XZ_MAGIC, self.at)
+
+    def _member(self) -> Iterator[bytes]:
+        try:
+            for piece in self._lzma() if self.kind in ("xz", "lzma") else self._gzip():
+                self.size += len(piece)
+                self.limits.check("expanded_size", self.size)
+                yield piece
+        except (zlib.error, lzma.LZMAError) as error:
+            raise self._explain(str(error)) from None
+
+    def _gzip(self) -> Iterator[bytes]:
+        decoder = zlib.decompressobj(16 + zlib.MAX_WBITS)
+        if self.kind == "headless gzip" and self.at == 0:
+            decoder.decompress(sniff.GZIP_MAGIC)
+        feeds = self._feeds()
+        while not decoder.eof:
+            yield decoder.decompress(decoder.unconsumed_tail or next(feeds), _PIECE)
+        self.at -= len(decoder.unused_data)
+
+    def _lzma(self) -> Iterator[bytes]:
+        form = lzma.FORMAT_XZ if self.kind == "xz" else lzma.FORMAT_ALONE
+        decoder = lzma.LZMADecompressor(form, self.limits.lzma_memory)
+        feeds = self._feeds()
+        while not decoder.eof:
+            yield decoder.decompress(next(feeds) if decoder.needs_input else b"", _PIECE)
+        self.at -= len(decoder.unused_data)
+
+    def _feeds(self) -> Iterator[bytes]:
+        size = _FIRST_FEED
+        while feed := self.data[self.at : self.at + size]:
+            self.at += len(feed)
+            yield feed
+            size = min(2 * size, _LARGEST_FEED)
+        raise ArchiveError(f"the {self.kind} wrapper is cut short at offset {self.at}")
+
+    def _explain(self, complaint: str) -> ArchiveError | LimitError:
+        if "Memory usage limit" in complaint:
+            return self.limits.exceeded("lzma_memory")
+        if "data check" in complaint or "length check" in complaint:
+            return ArchiveError(f"the {self.kind} wrapper is damaged: wrong checksum")
+        cause = complaint.rpartition(": ")[2].lower()
+        if self.kind == "xz" and cause == "corrupt input data":  # liblzma does not tell them apart
+            cause = "corrupt data or wrong checksum"
+        return ArchiveError(f"the {self.kind} wrapper is damaged before offset {self.at}: {cause}")
