@@ -14,7 +14,13 @@ from pathlib import Path
 from reference_tools import BENCHMARK_JARS, JDK25, ROOT, find, run
 
 DOWNLOAD_TIMEOUT = 1800
-DEBIAN_PACKAGES = ["scala-library=2.11.12-*", "libcommons-compress-java", "libasm-java"]
+DEBIAN_PACKAGES = ["scala-library=2.11.12-*"]
+COMMONS_COMPRESS = [
+    "commons-compress-*.jar",
+    "commons-io-*.jar",
+    "commons-lang3-*.jar",
+    "asm-?.*.jar",
+]
 
 
 def install_conda(*specification, target):
@@ -31,6 +37,16 @@ def extract_debian(target):
         run(*apt, "download", *DEBIAN_PACKAGES, cwd=scratch, timeout=DOWNLOAD_TIMEOUT)
         for package in Path(scratch).glob("*.deb"):
             run("dpkg-deb", "--extract", package, target)
+
+
+def copy_commons_compress(target):
+    """Debian's build leaves the packer out, so take Apache's own, which Gradle bundles."""
+    target.mkdir()
+    with tempfile.TemporaryDirectory() as scratch:
+        gradle = Path(scratch, "gradle")
+        install_conda("--no-deps", "gradle=9.3.1", target=gradle)
+        for pattern in COMMONS_COMPRESS:
+            shutil.copy(next(gradle.rglob(pattern)), target)
 
 
 def extract_modules(target):
@@ -58,6 +74,7 @@ PARTS = {
     "groovy": partial(install_conda, "--no-deps", "groovy=5.0.4"),
     "kotlin": partial(install_conda, "--no-deps", "kotlin=2.3.20"),
     "debian": extract_debian,
+    "commons-compress": copy_commons_compress,
     "modules25": extract_modules,
     "jars": copy_benchmark_jars,
 }

@@ -8,15 +8,18 @@ from typing import NamedTuple
 CORPUS = Path(__file__).resolve().parent
 ROOT = Path(os.environ.get("PACK200_REFERENCE") or CORPUS.parent / ".cache/reference").resolve()
 TIMEOUT = 300  # seconds; JDK 8's unpack200 never returns from a cut gzip file
+TOOLS = CORPUS / "sources/tools"
+DEBIAN_JARS = "debian/usr/share/java"
+KOTLIN_JARS = "kotlin/libexec/kotlin/lib"
 
 # The jars in `jars/`, smallest first, and where in the reference folder each comes from.
 BENCHMARK_JARS = {
     "commons-cli": "maven/opt/maven/lib/commons-cli-1.11.0.jar",
-    "kotlinx-coroutines": "kotlin/libexec/kotlin/lib/kotlinx-coroutines-core-jvm.jar",
+    "kotlinx-coroutines": f"{KOTLIN_JARS}/kotlinx-coroutines-core-jvm.jar",
     "ant": "groovy/libexec/groovy/lib/ant-1.10.15.jar",
     "guava": "maven/opt/maven/lib/guava-33.6.0-jre.jar",
     "jdk.compiler": "modules25/jdk.compiler.jar",
-    "scala-library": "debian/usr/share/java/scala-library.jar",
+    "scala-library": f"{DEBIAN_JARS}/scala-library.jar",
     "groovy": "groovy/libexec/groovy/lib/groovy-5.0.4.jar",
     "tools": "jdk8/lib/tools.jar",
     "rt": "jdk8/jre/lib/rt.jar",
@@ -94,6 +97,24 @@ def stress_coding(seed):
     return f"-J-Dcom.sun.java.util.jar.pack.stress.coding={seed}"
 
 
+def commons_compress_pack(jar, archive):
+    """Pack with Commons Compress, a second producer of 150.7 archives."""
+    libraries = find("commons-compress").iterdir()
+    JDK11.run("java", "-cp", class_path(libraries), TOOLS / "CommonsPack.java", jar, archive)
+    return Path(archive)
+
+
+def kotlinc(*arguments, library=None):
+    """Run the Kotlin compiler, from its own `lib` folder or from a rebuilt one."""
+    compiler = (library or find(KOTLIN_JARS)) / "kotlin-compiler.jar"
+    main = "org.jetbrains.kotlin.cli.jvm.K2JVMCompiler"
+    return JDK25.run("java", "-cp", compiler, main, *arguments)
+
+
+def class_path(jars):
+    return os.pathsep.join(map(str, jars))
+
+
 def benchmark_jar(name):
     return find(f"jars/{name}.jar")
 
@@ -101,7 +122,7 @@ def benchmark_jar(name):
 def package_jars():
     """Every jar of the packages that the benchmark jars come from, smallest first."""
     jars = [jar for name in PACKAGES for jar in find(name).rglob("*.jar")]
-    jars += find("debian/usr/share/java").glob("*.jar")
+    jars += find(DEBIAN_JARS).glob("*.jar")
     return _by_size({jar.resolve() for jar in jars if jar.exists()})
 
 

@@ -1,0 +1,16 @@
+import java.io.FileOutputStream;
+import java.io.OutputStream;
+import java.util.jar.JarFile;
+import org.apache.commons.compress.harmony.pack200.Archive;
+import org.apache.commons.compress.harmony.pack200.PackingOptions;
+
+/** {@code CommonsPack JAR ARCHIVE} packs with Commons Compress, which has no command of its own. */
+public class CommonsPack {
+    public static void main(String[] arguments) throws Exception {
+        PackingOptions options = new PackingOptions();
+        options.setGzip(arguments[1].endsWith(".gz"));
+        try (OutputStream out = new FileOutputStream(arguments[1])) {
+            new Archive(new JarFile(arguments[0]), out, options).pack();
+        }
+    }
+}
