@@ -2,17 +2,16 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Final
 
 from pack200.cli.report import Report, console
 from pack200.errors import printable
+from pack200.tasks.progress import Progress
 
 PATIENCE: Final = 0.5  # seconds before the bar appears
 FRAME: Final = 0.1  # seconds between redraws
-
-Progress = Callable[[int, int | None], None]
 
 
 @contextmanager
