@@ -19,6 +19,8 @@ class Limits(NamedTuple):
     """Bytes of text in one segment's constants, with shared prefixes and signatures spelled out."""
     wrapper_depth: int = 4
     """Compression wrappers around one archive."""
+    unstated_size: int = 64 << 20
+    """Bytes out of a wrapper that no segment's header accounts for, if it expands over 32 times."""
     lzma_memory: int = 512 << 20
     """Bytes of memory that an xz or lzma wrapper may ask for as its dictionary."""
     nested_archives: int = 4

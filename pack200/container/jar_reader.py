@@ -13,9 +13,6 @@ from pack200.container.zip_directory import Directory, Member, find_end
 from pack200.errors import JarError
 from pack200.limits import DEFAULT_LIMITS, Limits
 
-# libdeflate's binding takes sizes of 32 bits, and does not accept an expected size of 0.
-_LIBDEFLATE_MAX: Final = 0x7FFF_FFFF
-
 
 def is_jar(data: bytes) -> bool:
     """Whether `data` is meant as a zip, sound or not, rather than as an archive or a wrapper."""
@@ -62,7 +59,7 @@ class JarEntries:
 
 def _inflate(stream: bytes, member: Member) -> bytes:
     try:
-        if 0 < member.size <= _LIBDEFLATE_MAX:
+        if 0 < member.size <= z.LIBDEFLATE_MAX:
             return bytes(deflate_decompress(stream, member.size))
         return zlib.decompressobj(-zlib.MAX_WBITS).decompress(stream, member.size + 1)
     except (DeflateError, zlib.error):

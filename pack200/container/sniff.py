@@ -48,8 +48,9 @@ def kind(data: bytes) -> str | None:
     return "lzma" if _is_lzma(data) else None
 
 
-def why_no_archive(data: bytes, subject: str = "the input") -> str:
-    """The message for `data` of no known `kind`."""
+def why_no_archive(data: bytes, wrapper: str | None) -> str:
+    """The message for `data` of no known `kind`, which may have come out of a `wrapper`."""
+    subject = "the input" if wrapper is None else f"the content of the {wrapper} wrapper"
     if not data:
         return f"{subject} is empty"
     if any(magic.startswith(data) for magic, _ in _KINDS) or _is_cut_lzma(data):

@@ -4,26 +4,31 @@
 
 import io
 import lzma
+import re
 import zlib
 from collections.abc import Iterator
 
-from pack200.container import sniff
+from pack200.container import framing, sniff
 from pack200.errors import ArchiveError, LimitError
 from pack200.limits import Limits
 
 _PIECE = 1 << 20
 _FIRST_FEED = 256  # decoders copy the input they do not use, so tiny members are fed little
 _LARGEST_FEED = 1 << 16
-_TRUSTED_SIZE = 32 << 20  # content up to this size, or this ratio, is kept without a second look
-_TRUSTED_RATIO = 32
-_FORGE_LINE = 41  # a SHA-1 in hexadecimal and a space
+_SEGMENT_START = 20  # holds a segment's size, and no segment is shorter
+_XZ_PADDING = re.compile(rb"(?:\0\0\0\0)*+")
 
 
-def expand(data: bytes, kind: str, limits: Limits, embedded: bool) -> tuple[bytes, int]:
-    """The content of the wrapper at the start of `data`, and where the wrapper ends."""
+def expand(
+    data: bytes, kind: str, limits: Limits, on_trust: int, embedded: bool
+) -> tuple[bytes, int]:
+    """The content of the wrapper at the start of `data`, and where the wrapper ends.
+
+    The content may run `on_trust` bytes past what its own headers account for.
+    """
+    reader = _Reader(data, kind, limits)
     try:
-        reader = _Reader(data, kind, limits)
-        content = reader.collect(embedded)
+        content = reader.collect(on_trust, embedded)
     except MemoryError:
         raise LimitError(f"the {kind} wrapper expands to more than fits in memory") from None
     if reader.at < len(data) and not embedded:
@@ -40,21 +45,51 @@ class _Reader:
         self.limits = limits
         self.at = 0
         self.size = 0
+        self.accounted = 0
 
-    def collect(self, embedded: bool) -> bytes:
-        content = io.BytesIO()
+    def collect(self, on_trust: int, embedded: bool) -> bytes:
+        content = io.BytesIO()  # its `getvalue` makes no copy
         while True:
             for piece in self._member():
                 content.write(piece)
-            if not self._has_member():
+                if self.size > self.accounted + on_trust:
+                    self._account_for(content.getvalue(), on_trust)
+            # In a larger file, a member that follows a whole archive belongs to something else.
+            if (embedded and self._is_whole(content)) or not self._find_member():
                 return content.getvalue()
 
-    def _has_member(self) -> bool:
-        if self.kind != "xz":
-            return self.kind != "lzma" and self.data.startswith(sniff.GZIP_MAGIC, self.at)
-        while self.data.startswith(b"\0\0\0\0", self.at):  # xz allows padding
-            self.at += 4
-        return self.data.startswith(sniff.XZ_MAGIC, self.at)
+    def _account_for(self, head: bytes, on_trust: int) -> None:
+        """Refuse content that grows on with no reason to."""
+        found = sniff.kind(head)
+        if found is None:
+            raise ArchiveError(sniff.why_no_archive(head, self.kind))
+        if found == "zip":  # it has no size at its front
+            self.accounted = _Reader(self.data, self.kind, self.limits).measure()
+            return
+        self.accounted = framing.stated_end(head, self.accounted)
+        self.limits.check("expanded_size", self.accounted)
+        if self.size > self.accounted + on_trust:
+            raise self.limits.exceeded("unstated_size")
+
+    def measure(self) -> int:
+        """The size of the content, which is not kept."""
+        while True:
+            for _ in self._member():
+                pass
+            if not self._find_member():
+                return self.size
+
+    def _is_whole(self, content: io.BytesIO) -> bool:
+        if self.size < _SEGMENT_START:
+            return False
+        self.accounted = framing.stated_end(content.getvalue(), self.accounted)
+        return self.accounted <= self.size
+
+    def _find_member(self) -> bool:
+        if self.kind == "xz" and (padding := _XZ_PADDING.match(self.data, self.at)):
+            self.at = padding.end()
+            return self.data.startswith(sniff.XZ_MAGIC, self.at)
+        return self.kind != "lzma" and self.data.startswith(sniff.GZIP_MAGIC, self.at)
 
     def _member(self) -> Iterator[bytes]:
         try:

@@ -5,6 +5,7 @@ from typing import Final, final
 from deflate import DeflateError, crc32, gzip_decompress
 
 from pack200.container import framing, sniff
+from pack200.container.zip_format import LIBDEFLATE_MAX
 from pack200.errors import ArchiveError, OptionError
 from pack200.limits import DEFAULT_LIMITS, Limits
 
@@ -12,7 +13,7 @@ KINDS: Final = ("gzip", "xz", "lzma", "none")
 
 _FORGE_MARK: Final = b"SIGN"
 _GZIP_TRAILER: Final = 8
-_USUAL_RATIO: Final = 32  # a gzip file that claims to expand more is not taken at its word
+_USUAL_RATIO: Final = 32  # archives compress about threefold
 
 
 @final
@@ -38,14 +39,14 @@ def unwrap(
     if not 0 <= start <= len(data):
         raise OptionError(f"offset {start} is outside the input, which has {len(data)} bytes")
     data = data[start:]
+    on_trust = max(limits.unstated_size, _USUAL_RATIO * len(data))
     wrappers: list[str] = []
     taken: int | None = None
     while (kind := sniff.kind(data)) != "archive" and kind != "zip":
         if kind is None:
-            subject = f"the content of the {wrappers[-1]} wrapper" if wrappers else "the input"
-            raise ArchiveError(sniff.why_no_archive(data, subject))
+            raise ArchiveError(sniff.why_no_archive(data, wrappers[-1] if wrappers else None))
         limits.check("wrapper_depth", len(wrappers) + 1)
-        data, end = _expand(data, kind, limits, embedded and not wrappers)
+        data, end = _expand(data, kind, limits, on_trust, embedded and not wrappers)
         if not wrappers:
             taken = end
         wrappers.append(kind)
@@ -72,20 +73,22 @@ def wrap(parts: list[bytes], kind: str, effort: int = 5) -> bytes:
     return compress(b"".join(parts), kind, effort)
 
 
-def _expand(data: bytes, kind: str, limits: Limits, embedded: bool) -> tuple[bytes, int]:
+def _expand(
+    data: bytes, kind: str, limits: Limits, on_trust: int, embedded: bool
+) -> tuple[bytes, int]:
     """The content of one wrapper, and where the wrapper ends."""
-    if kind == "gzip" and (content := _gunzip_ordinary(data, limits)) is not None:
+    most = min(on_trust, limits.expanded_size, LIBDEFLATE_MAX)
+    if kind == "gzip" and (content := _gunzip_ordinary(data, most)) is not None:
         return content, len(data)
     from pack200.container.streams import expand
 
-    return expand(data, kind, limits, embedded)
+    return expand(data, kind, limits, on_trust, embedded)
 
 
-def _gunzip_ordinary(data: bytes, limits: Limits) -> bytes | None:
+def _gunzip_ordinary(data: bytes, most: int) -> bytes | None:
     """One sound member of the size that its trailer states, at libdeflate's speed; else None."""
-    trailer = data[-_GZIP_TRAILER:]
-    size = int.from_bytes(trailer[4:], "little")
-    if not 0 < size <= min(limits.expanded_size, _USUAL_RATIO * len(data), 0x7FFF_FFFF):
+    size = int.from_bytes(data[-4:], "little")
+    if not 0 < size <= most:
         return None
     try:
         content = gzip_decompress(data, size)
@@ -102,11 +105,12 @@ def _split_checksums(data: bytes) -> tuple[bytes, bytes | None]:
     if not data.endswith(_FORGE_MARK):
         return data, None
     stated = framing.stated_end(data)
-    if stated is not None and stated >= len(data):  # the mark is only the end of the last file
-        return data, None
     start = len(data) - 8 - int.from_bytes(data[-8:-4], "little")
-    if stated is None and start <= 0:
+    if stated >= len(data):  # the mark is only the end of the last file
         return data, None
-    if stated is not None and start != stated:
+    if start == stated:
+        return data[:start], data[start:-8]
+    if not data.startswith(sniff.ARCHIVE_MAGIC, stated):
         raise ArchiveError("Forge's checksums are damaged: their stated length is wrong")
-    return data[:start], data[start:-8]
+    # The last segment states no size, so only the trailer's own length can vouch for it.
+    return (data[:start], data[start:-8]) if start > stated else (data, None)

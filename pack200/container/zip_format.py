@@ -37,6 +37,7 @@ MAX_16: Final = 0xFFFF
 MAX_32: Final = 0xFFFF_FFFF
 
 MAX_DEFLATE_RATIO: Final = 1032  # two bits can stand for 258 bytes
+LIBDEFLATE_MAX: Final = 0x7FFF_FFFF  # its binding inflates from 1 to this many bytes
 UNPACKER_COMMENT: Final = b"PACK200"  # what unpackers write when a jar has no comment of its own
 
 
