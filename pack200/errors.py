@@ -21,6 +21,10 @@ class LimitError(Pack200Error):
     """The input goes past one of the `Limits`."""
 
 
+class ExecutionError(Pack200Error):
+    """A program cannot be run: it has no `main`, or needs what the interpreter lacks."""
+
+
 class FileError(Pack200Error):
     """A file cannot be read or written."""
 

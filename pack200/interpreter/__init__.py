@@ -1,0 +1,1 @@
+"""An interpreter for JVM bytecode, with no way to the host (docs/interpreter.md)."""

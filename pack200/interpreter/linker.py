@@ -1,0 +1,134 @@
+"""Resolves an instruction of a running program, the first time that it is executed."""
+
+from typing import TYPE_CHECKING, Final
+
+from mypy_extensions import i64
+
+from pack200.classfile import opcodes as op
+from pack200.classfile.reader import ACC_ABSTRACT, ACC_INTERFACE, ACC_STATIC
+from pack200.errors import ClassFormatError
+from pack200.interpreter import kinds, sites
+from pack200.interpreter.builtin import ClassName, Dynamic
+from pack200.interpreter.dispatch import INCOMPATIBLE
+from pack200.interpreter.kinds import Signature
+from pack200.interpreter.lambdas import FACTORY, LAMBDA_BOOTSTRAPS, lambda_class
+from pack200.interpreter.machine import Machine
+from pack200.interpreter.model import OBJECT, JavaClass, Method, Site
+from pack200.interpreter.resolution import (
+    ABSTRACT_METHOD,
+    lacking,
+    resolve_field,
+    resolve_method,
+    resolve_virtual,
+)
+from pack200.interpreter.routine import Instruction
+from pack200.interpreter.signals import Fault
+from pack200.interpreter.symbols import Reference, Symbols
+
+if TYPE_CHECKING:
+    from pack200.interpreter.runtime import Runtime
+
+_ARRAY_TYPES: Final = {4: "[Z", 5: "[C", 6: "[F", 7: "[D", 8: "[B", 9: "[S", 10: "[I", 11: "[J"}
+_LINK_STEPS: Final = 200
+
+
+def link(vm: "Runtime", method: Method, instruction: Instruction) -> Site:
+    vm.spend(_LINK_STEPS)
+    symbols = vm.routine(method).symbols
+    opcode, index = instruction.opcode, instruction.operand
+    if opcode <= op.LDC2_W:
+        return sites.Constant(vm, instruction.kind, _constant(vm, method.owner, symbols, index))
+    if opcode <= op.PUTFIELD:
+        return _link_field(vm, symbols.reference(index), opcode)
+    if opcode <= op.INVOKEINTERFACE:
+        return _link_call(vm, method.owner, symbols.reference(index), opcode)
+    if opcode == op.INVOKEDYNAMIC:
+        dynamic = symbols.constant(index)
+        assert isinstance(dynamic, Dynamic)
+        return sites.DirectCall(vm, _bootstrap(vm, method.owner, dynamic, dynamic.descriptor))
+    if opcode == op.NEW:
+        cls = vm.load(symbols.class_name(index))
+        if cls.flags & (ACC_ABSTRACT | ACC_INTERFACE):
+            raise Fault("java/lang/InstantiationError", cls.java_name())
+        return sites.NewObject(vm, cls)
+    if opcode == op.CHECKCAST or opcode == op.INSTANCEOF:
+        return sites.TypeTest(vm, symbols.class_name(index), opcode == op.CHECKCAST)
+    return link_new_array(vm, symbols, instruction)
+
+
+def link_new_array(machine: Machine, symbols: Symbols, instruction: Instruction) -> Site:
+    operand = instruction.operand
+    if instruction.opcode == op.MULTIANEWARRAY:
+        name = symbols.class_name(operand)
+    elif instruction.opcode == op.ANEWARRAY:
+        name = kinds.array_name(symbols.class_name(operand))
+    elif operand in _ARRAY_TYPES:
+        name = _ARRAY_TYPES[operand]
+    else:
+        raise ClassFormatError(f"newarray has the unknown type {operand}")
+    return sites.NewArray(machine, machine.loader.load(name), max(instruction.extra, 1))
+
+
+def _constant(vm: "Runtime", caller: JavaClass, symbols: Symbols, index: i64) -> object:
+    constant = symbols.constant(index)
+    if isinstance(constant, str):
+        return vm.intern(constant)
+    if isinstance(constant, ClassName):
+        return vm.mirror(vm.load(constant.name))
+    if not isinstance(constant, Dynamic):
+        raise lacking(f"java/lang/invoke/{type(constant).__name__}")
+    key = symbols, index  # every instruction that loads it gets the same value
+    if key not in vm.globals:
+        vm.globals[key] = vm.invoke(
+            _bootstrap(vm, caller, constant, "()" + constant.descriptor), []
+        )
+    return vm.globals[key]
+
+
+def _link_field(vm: "Runtime", reference: Reference, opcode: i64) -> Site:
+    owner = vm.load(reference.owner)
+    field = resolve_field(vm, owner, reference.name, reference.signature.descriptor)
+    if field.is_static != (opcode <= op.PUTSTATIC):
+        raise _wrong_staticness(field.is_static, f"field {owner.java_name()}.{field.name}")
+    if field.is_static:
+        return sites.StaticAccess(vm, field, opcode == op.PUTSTATIC)
+    return sites.FieldAccess(vm, field, opcode == op.PUTFIELD)
+
+
+def _link_call(vm: "Runtime", caller: JavaClass, reference: Reference, opcode: i64) -> Site:
+    owner = vm.load(reference.owner)
+    is_virtual = opcode == op.INVOKEVIRTUAL or opcode == op.INVOKEINTERFACE
+    if opcode == op.INVOKESPECIAL and reference.name != "<init>":
+        parent = caller.superclass
+        if parent is not None and not owner.is_interface and parent.is_subtype_of(owner):
+            owner = parent  # `super.m()` starts at the direct superclass, whichever one it names
+    resolve = resolve_virtual if is_virtual else resolve_method
+    method = resolve(owner, reference.name, reference.signature)
+    if method.is_static != (opcode == op.INVOKESTATIC):
+        raise _wrong_staticness(method.is_static, f"method {method}")
+    if is_virtual:
+        return sites.VirtualCall(vm, method)
+    if method.is_abstract:
+        raise Fault(ABSTRACT_METHOD, str(method))
+    return sites.DirectCall(vm, method)
+
+
+def _wrong_staticness(is_static: bool, member: str) -> Fault:
+    return Fault(INCOMPATIBLE, f"Expected {'non-static' if is_static else 'static'} {member}")
+
+
+def _bootstrap(vm: "Runtime", caller: JavaClass, dynamic: Dynamic, descriptor: str) -> Method:
+    """The static method that takes a dynamic site's operands."""
+    name = f"{dynamic.bootstrap.owner}.{dynamic.bootstrap.name}"
+    signature = Signature(descriptor)
+    vm.allocate(1024 + 64 * (len(descriptor) + len(dynamic.arguments)))
+    if name in LAMBDA_BOOTSTRAPS:
+        class_name = f"{caller.name}$$Lambda/{len(vm.loader.classes)}"
+        return resolve_method(
+            vm.loader.define(lambda_class(class_name, dynamic)), FACTORY, signature
+        )
+    if name not in vm.library.bootstraps:
+        raise lacking(f"a way to run the bootstrap method {name}")
+    method = Method(vm.load(OBJECT), dynamic.name, signature, ACC_STATIC)
+    method.native = vm.guarded(name, vm.library.bootstraps[name], [dynamic])
+    return method

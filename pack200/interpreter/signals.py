@@ -1,0 +1,40 @@
+"""The ways in which execution leaves its normal course."""
+
+# Runs interpreted.
+
+from typing import TYPE_CHECKING
+
+from pack200.errors import LimitError
+
+if TYPE_CHECKING:
+    from pack200.interpreter.model import Instance
+
+
+class Fault(Exception):
+    """Asks the machine to make a Java exception of the named class, and to throw it."""
+
+    def __init__(self, class_name: str, message: str | None = None) -> None:
+        self.class_name = class_name
+        self.message = message
+
+
+class Thrown(Exception):
+    """A Java exception on its way to a handler."""
+
+    def __init__(self, throwable: "Instance") -> None:
+        self.throwable = throwable
+
+
+class Exit(Exception):
+    """The program called `System.exit`."""
+
+    def __init__(self, status: int) -> None:
+        self.status = status
+
+
+class BudgetSpent(LimitError):
+    """The steps or the heap ran out. Java code cannot catch this."""
+
+
+def allow_interrupt() -> None:
+    """Compiled code notices Ctrl-C only when it calls an interpreted function, such as this."""
