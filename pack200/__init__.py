@@ -1,3 +1,68 @@
-"""A Pack200 (JSR 200) codec that needs no Java."""
+"""A Pack200 (JSR 200) codec that needs no Java. docs/api.md is the guide to these names."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
+
+# Each name is imported when it is first used, so that a command loads only what it needs.
+# A test keeps this table and the imports below, which are for type checkers, the same.
+_EXPORTS = {
+    "container.entry": ["Entry"],
+    "errors": [
+        "ArchiveError",
+        "ClassFormatError",
+        "FileError",
+        "JarError",
+        "LimitError",
+        "OptionError",
+        "OutputExistsError",
+        "Pack200Error",
+        "WorkerError",
+    ],
+    "limits": ["Limits"],
+    "packer.options": ["AttributeRule", "PackOptions"],
+    "tasks.folders": ["Conversion", "pack_folder", "unpack_folder"],
+    "tasks.loading": ["Contents", "entries"],
+    "tasks.pack": ["PackResult", "pack"],
+    "tasks.repack": ["RepackResult", "repack"],
+    "tasks.unpack": ["UnpackOptions", "UnpackResult", "unpack"],
+}
+_MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
+
+if TYPE_CHECKING:
+    from pack200.container.entry import Entry as Entry
+    from pack200.errors import ArchiveError as ArchiveError
+    from pack200.errors import ClassFormatError as ClassFormatError
+    from pack200.errors import FileError as FileError
+    from pack200.errors import JarError as JarError
+    from pack200.errors import LimitError as LimitError
+    from pack200.errors import OptionError as OptionError
+    from pack200.errors import OutputExistsError as OutputExistsError
+    from pack200.errors import Pack200Error as Pack200Error
+    from pack200.errors import WorkerError as WorkerError
+    from pack200.limits import Limits as Limits
+    from pack200.packer.options import AttributeRule as AttributeRule
+    from pack200.packer.options import PackOptions as PackOptions
+    from pack200.tasks.folders import Conversion as Conversion
+    from pack200.tasks.folders import pack_folder as pack_folder
+    from pack200.tasks.folders import unpack_folder as unpack_folder
+    from pack200.tasks.loading import Contents as Contents
+    from pack200.tasks.loading import entries as entries
+    from pack200.tasks.pack import PackResult as PackResult
+    from pack200.tasks.pack import pack as pack
+    from pack200.tasks.repack import RepackResult as RepackResult
+    from pack200.tasks.repack import repack as repack
+    from pack200.tasks.unpack import UnpackOptions as UnpackOptions
+    from pack200.tasks.unpack import UnpackResult as UnpackResult
+    from pack200.tasks.unpack import unpack as unpack
+else:
+    __all__ = sorted(_MODULES)
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return [*globals(), *_MODULES]

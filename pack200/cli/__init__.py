@@ -1,9 +1,13 @@
 """The command lines: arguments in, words out."""
 
 import sys
-from typing import NoReturn
+from itertools import takewhile
+from typing import Final, NoReturn
 
 from pack200.cli.process import run_and_exit
+
+OWN_OPTIONS: Final = ("-h", "--help", "--version")
+VERBOSITY: Final = ("-q", "--quiet", "-v", "-vv", "--verbose")  # may come before a subcommand
 
 
 def main() -> NoReturn:
@@ -13,7 +17,14 @@ def main() -> NoReturn:
 
 def run(arguments: list[str]) -> int:
     """Carry out a `pack200` command line, and give its exit status."""
-    # Imported late, so that the `unpack200` command never loads click.
+    # Each form is imported only when it is used: click takes longer to load than a small job.
+    leading = list(takewhile(VERBOSITY.__contains__, arguments))
+    rest = arguments[len(leading) :]
+    # In the JDK's form the first word is an option or an output, which has a suffix.
+    if rest and not rest[0].isalpha() and rest[0] not in OWN_OPTIONS:
+        from pack200.cli.jdk.pack200 import run as run_jdk_form
+
+        return run_jdk_form(arguments)
     from pack200.cli.group import run_subcommand
 
-    return run_subcommand(arguments)
+    return run_subcommand(rest[:1] + leading + rest[1:])

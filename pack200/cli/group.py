@@ -1,5 +1,6 @@
 """The `pack200` command and its subcommands, each loaded only when it is used."""
 
+import gc
 from importlib import import_module
 from typing import Final, NoReturn
 
@@ -10,9 +11,14 @@ from pack200.cli.process import SUCCESS, exit_status
 from pack200.cli.version import version_line
 
 # Each subcommand's module, whose `command` returns an exit status, or None for success.
-SUBCOMMANDS: Final[dict[str, str]] = {
-    # "unpack": "pack200.cli.unpack",
+SUBCOMMANDS: Final = {
+    "unpack": "pack200.cli.unpack",
+    "pack": "pack200.cli.pack",
+    "repack": "pack200.cli.repack",
+    "list": "pack200.cli.listing",
 }
+# These make no garbage cycles, and run with the collector off.
+ACYCLIC: Final = ("unpack", "pack", "repack", "list", "inspect")
 
 
 class LazyGroup(click.Group):
@@ -20,7 +26,12 @@ class LazyGroup(click.Group):
         return list(SUBCOMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(SUBCOMMANDS[cmd_name]).command if cmd_name in SUBCOMMANDS else None
+        if cmd_name not in SUBCOMMANDS:
+            return None
+        if cmd_name not in ACYCLIC:
+            gc.enable()
+        command: click.Command = import_module(SUBCOMMANDS[cmd_name]).command
+        return command
 
     def invoke(self, ctx: click.Context) -> NoReturn:
         invoke = super().invoke

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from pack200.cli.report import Report
-from pack200.cli.values import parse_limits
+from pack200.cli.values import parse_deflate_hint, parse_limits
 from pack200.limits import Limits
 
 # Passes `limits: Limits`.
@@ -31,6 +31,30 @@ workers_option = click.option(
     metavar="N",
     type=click.IntRange(min=1),
     help="Work on N files at once.  [default: one for each core]",
+)
+
+# Passes `force: bool`.
+force_option = click.option(
+    "-f", "--force", is_flag=True, help="Replace a file whose name was derived, not typed."
+)
+
+# Passes `offset: int | None`.
+offset_option = click.option(
+    "--offset",
+    metavar="N",
+    type=click.IntRange(min=0),
+    help="The archive starts N bytes into a larger file.",
+)
+
+# Passes `deflate_hint: bool | None`.
+deflate_hint_option = click.option(
+    "-H",
+    "--deflate-hint",
+    type=click.Choice(["keep", "true", "false"]),
+    default="keep",
+    show_default=True,
+    callback=lambda _context, _option, word: parse_deflate_hint(word),
+    help="Whether the unpacked jar compresses its entries.",
 )
 
 

@@ -1,5 +1,6 @@
 """How a command's process ends: exit statuses, signals and closed pipes."""
 
+import gc
 import os
 import signal
 import sys
@@ -18,6 +19,7 @@ CLOSED_PIPE: Final = 141  # what a shell reports for a program that SIGPIPE ende
 
 def run_and_exit(command: Callable[[list[str]], int], arguments: list[str]) -> NoReturn:
     """Run a command as the whole life of this process."""
+    gc.disable()  # loading modules and running the codec make many objects, and no garbage cycles
     stop_on_signals()
     # A name that the terminal's encoding lacks is no reason to fail.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

@@ -30,3 +30,16 @@ def parse_limits(settings: Iterable[str]) -> Limits:
     limits = Limits(**changed)
     limits.validate()
     return limits
+
+
+def parse_deflate_hint(word: str) -> bool | None:
+    """`keep` is no hint. As in the JDK, any other word but `true` means false."""
+    return None if word == "keep" else word.lower() == "true"
+
+
+def parse_attribute(text: str) -> tuple[str, str]:
+    """The two parts of `NAME=LAYOUT`. The layout may be empty."""
+    name, equals, layout = text.partition("=")
+    if not name or not equals:
+        raise OptionError(f"an attribute is given as NAME=LAYOUT, not {text!r}")
+    return name, layout

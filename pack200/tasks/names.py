@@ -1,7 +1,9 @@
 """The file names that we derive when the user gives none."""
 
 import os
-from typing import Final
+from typing import Final, Literal
+
+Wrapper = Literal["gzip", "xz", "lzma", "none"]
 
 ARCHIVE_SUFFIXES: Final = (".pack", ".pac", ".pack200")
 # The suffix of each wrapper that we write.
@@ -24,7 +26,7 @@ def archive_name(jar: str, suffix: str = ".pack.gz") -> str:
     return (jar[:-4] if is_jar_name(jar) else jar) + suffix
 
 
-def wrapper_for(archive: str) -> str:
+def wrapper_for(archive: str) -> Wrapper:
     """The wrapper that an output's name asks for."""
     name = archive.lower()
     if name.endswith(ARCHIVE_SUFFIXES):

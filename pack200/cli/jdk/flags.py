@@ -96,8 +96,3 @@ class CommandLine:
                 raise OptionError(f"-{letter} needs a value")
             self.options.append((flag.name, word[position:] or self.names.pop(0)))
             return
-
-
-def deflate_hint(word: str) -> bool | None:
-    """The JDK takes any word but `keep` and `true` for false."""
-    return None if word == "keep" else word.lower() == "true"

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any, Final, get_args
 
-from pack200.cli.jdk.flags import deflate_hint
+from pack200.cli.values import parse_deflate_hint
 from pack200.errors import OptionError
 from pack200.packer.options import AttributeRule, Context, PackOptions
 
@@ -73,7 +73,7 @@ _FIELDS: Final[dict[str, tuple[str, Callable[[str], Any]]]] = {
     "pack.effort": ("effort", _effort),
     "pack.segment.limit": ("segment_limit", _segment_limit),
     "pack.keep.file.order": ("keep_order", _is_true),
-    "pack.deflate.hint": ("deflate_hint", deflate_hint),
+    "pack.deflate.hint": ("deflate_hint", parse_deflate_hint),
     "pack.modification.time": ("modification_time", _modification_time),
     "pack.unknown.attribute": ("unknown_attribute", str),
     PRIVATE + "strip.debug": ("strip_debug", _is_true),

@@ -1,0 +1,75 @@
+"""The `unpack200` command. It does without click, which takes longer to load than most jobs."""
+
+import os
+import sys
+from contextlib import ExitStack
+from typing import Final, NoReturn
+
+from pack200.cli.files import explain, source_of, target_of
+from pack200.cli.jdk.flags import COMMON_FLAGS, CommandLine, Flag
+from pack200.cli.jdk.session import answer_questions, open_log
+from pack200.cli.process import FAILURE, SUCCESS, exit_status, run_and_exit
+from pack200.cli.summary import unpacked_line
+from pack200.cli.values import parse_deflate_hint, parse_limits
+from pack200.container.files import open_output, read_source, reporting
+from pack200.errors import FileError, OptionError, Pack200Error
+from pack200.tasks.unpack import UnpackOptions, unpack
+
+CANNOT_OPEN: Final = 3
+BAD_INPUT: Final = 255
+
+USAGE: Final = "Usage: unpack200 [OPTIONS] x.pack[.gz] y.jar"
+FLAGS: Final = (
+    Flag("deflate-hint", "H", "HINT", "compress every entry (true) or none (false), or keep"),
+    Flag("remove-pack-file", "r", "", "remove the input after success"),
+    *COMMON_FLAGS,
+)
+EPILOG: Final = """\
+Writes the same jar as the JDK's unpack200, byte for byte. `-` is a pipe. Options are read
+from UNPACK200_FLAGS first. Exit status: 0 success, 1 a write failed, 2 usage, 3 a file
+cannot be opened, 255 bad input.
+
+Examples:
+  unpack200 app.jar.pack.gz app.jar
+  unpack200 -r -Htrue lib/rt.pack lib/rt.jar"""
+
+
+def main() -> NoReturn:
+    """The `unpack200` command."""
+    run_and_exit(run, sys.argv[1:])
+
+
+def run(arguments: list[str]) -> int:
+    """Carry out an `unpack200` command line, and give its exit status."""
+    return exit_status(lambda: _run(os.environ.get("UNPACK200_FLAGS", "").split() + arguments))
+
+
+def _run(arguments: list[str]) -> int:
+    line = CommandLine(arguments, FLAGS)
+    if answer_questions(line, "unpack200", USAGE, EPILOG):
+        return SUCCESS
+    if len(line.names) != 2:
+        raise OptionError(f"two file names are needed. {USAGE}")
+    source, target = line.names
+    limits = parse_limits(line.values("limit"))
+    hint = parse_deflate_hint(line.last("deflate-hint", "keep"))
+    with open_log(line, target, default="-", mode="a") as report:
+        opened = False
+        try:
+            with ExitStack() as files:
+                data = read_source(source_of(source), limits)
+                out = files.enter_context(open_output(target_of(target), source=source_of(source)))
+                opened = True
+                result = unpack(data, out, UnpackOptions(hint, like_jdk=True), limits=limits)
+        except OptionError:
+            raise
+        except Pack200Error as error:
+            report.error(explain(source, error))
+            if not isinstance(error, FileError):
+                return BAD_INPUT
+            return FAILURE if opened else CANNOT_OPEN
+        report.detail(unpacked_line(source, target, result))
+    if line.values("remove-pack-file") and source != "-":
+        with reporting("remove", source):
+            os.remove(source)
+    return SUCCESS

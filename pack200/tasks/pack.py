@@ -1,0 +1,81 @@
+"""Jar in, archive out."""
+
+import os
+from functools import partial
+from typing import NamedTuple
+
+from pack200.container.entry import Entry, Jar
+from pack200.container.files import Source, Target, read_source
+from pack200.container.jar_reader import read_jar
+from pack200.container.wrappers import wrap
+from pack200.limits import DEFAULT_LIMITS, Limits
+from pack200.packer.archive import PassedClass  # type: ignore[import-not-found,import-untyped,unused-ignore]
+from pack200.packer.options import PackOptions
+from pack200.tasks.names import Wrapper, wrapper_for
+from pack200.tasks.output import Output, copy
+from pack200.tasks.progress import Progress
+from pack200.tasks.signing import pack_keeping_signatures  # type: ignore[import-not-found,import-untyped,unused-ignore]
+
+
+class PackResult(NamedTuple):
+    """What `pack` did."""
+
+    input_size: int
+    output_size: int
+    entries: int
+    classes: int
+    """How many classes were packed as classes."""
+    passed: tuple[PassedClass, ...]
+    """The classes that travel as plain files, each with its reason."""
+    version: str | None
+    """The archive's version; `None` at effort 0, which only wraps the jar."""
+    segments: int
+    wrapper: Wrapper
+    data: bytes | None
+    """The archive, if there was no target."""
+
+
+def pack(
+    source: Source,
+    target: Target | None = None,
+    options: PackOptions = PackOptions(),
+    *,
+    wrapper: Wrapper | None = None,
+    overwrite: bool = True,
+    limits: Limits = DEFAULT_LIMITS,
+    progress: Progress | None = None,
+) -> PackResult:
+    """Pack a jar into an archive. The wrapper follows the target's suffix, and is else gzip."""
+    options.validate()
+    limits.validate()
+    output = Output(target, source, overwrite)
+    named = os.fspath(target) if isinstance(target, str | os.PathLike) else ""
+    kind = wrapper or wrapper_for(named)
+    data = read_source(source, limits)
+    jar = read_jar(data, limits)
+    entries = list(jar.entries)
+    if options.effort == 0 and not jar.prefix:
+        packed = None
+    else:
+        packed = pack_keeping_signatures(
+            Jar(entries, jar.prefix, jar.comment), _for_packer(options, entries), limits
+        )
+    archive = wrap(packed.parts if packed else [data], kind, max(options.effort, 1))
+    return PackResult(
+        input_size=len(data),
+        output_size=output.fill(partial(copy, archive)),
+        entries=len(entries),
+        classes=packed.classes if packed else 0,
+        passed=tuple(packed.passed) if packed else (),
+        version=packed.version if packed else None,
+        segments=packed.segments if packed else 0,
+        wrapper=kind,
+        data=output.data,
+    )
+
+
+def _for_packer(options: PackOptions, entries: list[Entry]) -> PackOptions:
+    """Unpackers know a plain jar by its `PK`. One behind a launcher needs a real archive."""
+    if options.effort > 0:
+        return options
+    return PackOptions(effort=1, pass_files=tuple(entry.name for entry in entries))

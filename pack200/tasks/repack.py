@@ -1,0 +1,88 @@
+"""Normalises a jar for signing: after this, packing and unpacking change no byte of any entry."""
+
+from collections.abc import Iterable
+from typing import Final, NamedTuple
+
+from pack200.container import manifest
+from pack200.container.entry import Entry, Jar
+from pack200.container.files import Source, Target, read_source
+from pack200.container.jar_reader import read_jar
+from pack200.container.jar_writer import Style, write_jar
+from pack200.errors import JarError, printable
+from pack200.limits import DEFAULT_LIMITS, Limits
+from pack200.packer.archive import PassedClass, pack_entries  # type: ignore[import-not-found,import-untyped,unused-ignore]
+from pack200.packer.options import PackOptions
+from pack200.tasks.loading import load_jar
+from pack200.tasks.output import Output
+from pack200.tasks.progress import Progress
+
+# One trip normalises and a second confirms it. More are needed when the first changes the sizes
+# of classes, and so moves the borders between segments.
+MAX_TRIPS: Final = 12
+
+
+class RepackResult(NamedTuple):
+    """What `repack` did."""
+
+    input_size: int
+    output_size: int
+    entries: int
+    changed: int
+    """How many entries have other bytes than before."""
+    passed: tuple[PassedClass, ...]
+    """The classes that travel as plain files, and so stay as they are."""
+    data: bytes | None
+    """The jar, if there was no target."""
+
+
+def repack(
+    source: Source,
+    target: Target | None = None,
+    options: PackOptions = PackOptions(),
+    *,
+    like_jdk: bool = False,
+    overwrite: bool = True,
+    limits: Limits = DEFAULT_LIMITS,
+    progress: Progress | None = None,
+) -> RepackResult:
+    """Make a jar a fixed point of packing with `options` and unpacking. `target` may be `source`.
+
+    Refuses a signed jar whose signature would not survive. `like_jdk` lays the jar out as
+    `unpack200` does.
+    """
+    options.validate()
+    limits.validate()
+    output = Output(target, None, overwrite)
+    data = read_source(source, limits)
+    jar = read_jar(data, limits)
+    before = list(jar.entries)
+    signed = manifest.signed_names(before)
+    jar = Jar(before, jar.prefix, jar.comment)
+    passed: list[PassedClass] = []
+    if options.effort > 0:
+        jar, passed = _settle(jar, options, limits)
+    after = list(jar.entries)
+    original = set(_contents(before))
+    changed = [name for name, content in _contents(after) if (name, content) not in original]
+    if broken := [name for name in changed if name in signed]:
+        raise JarError(
+            f"the jar is signed, and repacking would invalidate the signature by changing "
+            f"{printable(broken[0])}; repack first, then sign"
+        )
+    style = Style.JDK if like_jdk else Style.FAST
+    size = output.fill(lambda out: write_jar(jar, out, style))
+    return RepackResult(len(data), size, len(after), len(changed), tuple(passed), output.data)
+
+
+def _settle(jar: Jar, options: PackOptions, limits: Limits) -> tuple[Jar, list[PassedClass]]:
+    """Pack and unpack until nothing changes."""
+    for _ in range(MAX_TRIPS):
+        packed = pack_entries(jar, options, limits)
+        previous, jar = jar, load_jar(b"".join(packed.parts), limits)
+        if _contents(jar.entries) == _contents(previous.entries):
+            return jar, packed.passed
+    raise JarError(f"the jar still changes after {MAX_TRIPS} trips; try without a segment limit")
+
+
+def _contents(entries: Iterable[Entry]) -> list[tuple[str, bytes]]:
+    return [(entry.name, entry.data) for entry in entries]
