@@ -8,6 +8,7 @@ __version__ = "0.1.0"
 # Each name is imported when it is first used, so that a command loads only what it needs.
 # A test keeps this table and the imports below, which are for type checkers, the same.
 _EXPORTS = {
+    "compare.differences": ["Comparison", "Difference"],
     "container.entry": ["Entry"],
     "errors": [
         "ArchiveError",
@@ -22,6 +23,7 @@ _EXPORTS = {
     ],
     "limits": ["Limits"],
     "packer.options": ["AttributeRule", "PackOptions"],
+    "tasks.diff": ["diff"],
     "tasks.folders": ["Conversion", "pack_folder", "unpack_folder"],
     "tasks.loading": ["Contents", "entries"],
     "tasks.pack": ["PackResult", "pack"],
@@ -31,6 +33,8 @@ _EXPORTS = {
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
 
 if TYPE_CHECKING:
+    from pack200.compare.differences import Comparison as Comparison
+    from pack200.compare.differences import Difference as Difference
     from pack200.container.entry import Entry as Entry
     from pack200.errors import ArchiveError as ArchiveError
     from pack200.errors import ClassFormatError as ClassFormatError
@@ -44,6 +48,7 @@ if TYPE_CHECKING:
     from pack200.limits import Limits as Limits
     from pack200.packer.options import AttributeRule as AttributeRule
     from pack200.packer.options import PackOptions as PackOptions
+    from pack200.tasks.diff import diff as diff
     from pack200.tasks.folders import Conversion as Conversion
     from pack200.tasks.folders import pack_folder as pack_folder
     from pack200.tasks.folders import unpack_folder as unpack_folder

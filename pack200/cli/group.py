@@ -16,6 +16,7 @@ SUBCOMMANDS: Final = {
     "pack": "pack200.cli.pack",
     "repack": "pack200.cli.repack",
     "list": "pack200.cli.listing",
+    "diff": "pack200.cli.diff",
 }
 # These make no garbage cycles, and run with the collector off.
 ACYCLIC: Final = ("unpack", "pack", "repack", "list", "inspect")
