@@ -27,6 +27,8 @@ class Limits(NamedTuple):
     """Levels of archives inside archives."""
     nesting: int = 128
     """Levels in an attribute layout, an annotation or a constant's bootstrap arguments."""
+    verifier_steps: int = 50_000_000
+    """Steps to verify one class, such as copying or comparing one slot of a frame."""
 
     def check(self, name: str, amount: int) -> None:
         """Refuse an `amount` that goes past the limit called `name`."""

@@ -1,0 +1,29 @@
+"""A bound on the work that small classes can cause: huge frames, endless merges, deep lineages."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from pack200.limits import Limits
+
+# Each class adds this much for each of its bytes, so a whole run takes time linear in its input.
+STEPS_PER_BYTE: Final = 256
+_MOST: Final = 1 << 60
+
+
+@final
+class Budget:
+    """Counts steps: one is a slot of a frame copied or compared, or something as cheap."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits: Final = limits
+        self._capacity: Final[i64] = min(limits.verifier_steps, _MOST)
+        self.left: i64 = self._capacity
+
+    def refill(self, class_size: i64) -> None:
+        self.left = min(self._capacity, self.left + STEPS_PER_BYTE * class_size)
+
+    def spend(self, steps: i64) -> None:
+        self.left -= steps
+        if self.left < 0:
+            raise self._limits.exceeded("verifier_steps")

@@ -1,0 +1,109 @@
+"""Verifies the classes among a jar's entries, and the digests of a signed jar."""
+
+# Runs interpreted.
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from pack200.classfile.reader import ClassFile
+from pack200.container import manifest
+from pack200.container.entry import Entry
+from pack200.errors import ClassFormatError, LimitError
+from pack200.limits import DEFAULT_LIMITS, Limits
+from pack200.verifier.classes import Verifier
+from pack200.verifier.names import shown
+from pack200.verifier.results import Failure, Verification
+
+_SUFFIX = ".class"
+_VERSIONED = re.compile(r"META-INF/versions/([0-9]{1,9})/")
+
+
+class _Class(NamedTuple):
+    entry: str
+    name: bytes
+    file: ClassFile
+    release: int
+    """The Java release that a multi-release jar keeps it for, or 0."""
+
+
+def verify_entries(
+    entries: Iterable[Entry], classpath: Iterable[Entry] = (), limits: Limits = DEFAULT_LIMITS
+) -> Verification:
+    """Verify every class among `entries`. Those of `classpath` only supply the hierarchy."""
+    return verify_sources([("", list(entries))], classpath, limits)
+
+
+def verify_sources(
+    sources: Sequence[tuple[str, Sequence[Entry]]], classpath: Iterable[Entry], limits: Limits
+) -> Verification:
+    """Verify several named inputs. Each sees its own classes, then the others', then the path."""
+    verifier = Verifier(limits)
+    read = [_read(entries) for _, entries in sources]
+    for classes, _ in reversed([*read, _read(classpath)]):
+        _declare(verifier, classes)
+    failures: list[Failure] = []
+    signed = False
+    for (source, entries), (classes, found) in zip(sources, read, strict=True):
+        found = [*found, *_verify_classes(verifier, classes)]
+        if manifest.is_signed(entries):
+            signed = True
+            found += _digest_failures(entries)
+        failures += [failure._replace(source=source) for failure in found]
+    return Verification(
+        classes=sum(len(classes) + len(unreadable) for classes, unreadable in read),
+        methods=sum(len(each.file.methods) for classes, _ in read for each in classes),
+        failures=tuple(failures),
+        assumptions=tuple(verifier.assumptions.values()),
+        signed=signed,
+    )
+
+
+def _read(entries: Iterable[Entry]) -> tuple[list[_Class], list[Failure]]:
+    """The classes, earliest release first, and a failure for each that cannot be read."""
+    classes, unreadable = [], []
+    for entry in entries:
+        if not entry.name.endswith(_SUFFIX):
+            continue
+        versioned = _VERSIONED.match(entry.name)
+        try:
+            file = ClassFile(entry.data)
+            classes.append(
+                _Class(entry.name, file.name(), file, int(versioned[1] if versioned else 0))
+            )
+        except ClassFormatError as error:
+            unreadable.append(_entry_failure(entry.name, str(error)))
+    return sorted(classes, key=lambda each: each.release), unreadable
+
+
+def _declare(verifier: Verifier, classes: list[_Class]) -> None:
+    """Of several classes with one name, the first is the one that others see."""
+    for each in reversed(classes):
+        verifier.hierarchy.add(each.name, each.file)
+
+
+def _verify_classes(verifier: Verifier, classes: list[_Class]) -> Iterator[Failure]:
+    """The classes of each release see those of the same and of earlier releases."""
+    for _, group in groupby(classes, key=lambda each: each.release):
+        release = list(group)
+        _declare(verifier, release)
+        for each in release:
+            try:
+                failures = verifier.verify(each.name, each.file)
+            except LimitError as error:
+                raise LimitError(f"{error}, in the class {shown(each.name)}") from None
+            yield from (failure._replace(entry=each.entry) for failure in failures)
+
+
+def _digest_failures(entries: Sequence[Entry]) -> list[Failure]:
+    report = manifest.check_digests(entries)
+    faults = {
+        "the entry does not have the digest that the manifest gives for it": report.changed,
+        "the manifest does not have the digests that this file signed": report.broken_signatures,
+    }
+    return [_entry_failure(name, message) for message, names in faults.items() for name in names]
+
+
+def _entry_failure(name: str, message: str) -> Failure:
+    return Failure(name.removesuffix(_SUFFIX), message, entry=name)

@@ -1,0 +1,57 @@
+"""Adds to a failure the instruction, its neighbours and the frame."""
+
+from collections import deque
+from typing import Final
+
+from mypy_extensions import i64
+
+from pack200.classfile.listing import disassemble
+from pack200.verifier.context import NO_OFFSET, Method
+from pack200.verifier.frame import Frame
+from pack200.verifier.results import Failure
+from pack200.verifier.types import Slots
+
+_BEFORE: Final = 4
+_AFTER: Final = 2
+_MOST_SLOTS: Final = 64
+_LONGEST_INSTRUCTION: Final = 500
+
+
+def explained(failure: Failure, method: Method, frame: Frame) -> Failure:
+    if method.pc == NO_OFFSET:
+        return failure
+    listing = _listing(method)
+    failure = failure._replace(
+        offset=method.pc, instruction=dict(listing)[method.pc], listing=tuple(listing)
+    )
+    if method.depth == NO_OFFSET:
+        return failure
+    return failure._replace(
+        locals=_describe(frame, frame.locals, frame.used),
+        stack=_describe(frame, frame.stack, method.depth),
+    )
+
+
+def _listing(method: Method) -> list[tuple[int, str]]:
+    lines: deque[tuple[int, str]] = deque(maxlen=_BEFORE + 1)
+    after: list[tuple[int, str]] = []
+    for pc, text in disassemble(method.owner.pool, method.code.bytecode):
+        method.owner.hierarchy.budget.spend(len(text))
+        if len(text) > _LONGEST_INSTRUCTION:
+            text = text[:_LONGEST_INSTRUCTION] + "..."
+        if pc <= method.pc:
+            lines.append((pc, text))
+            continue
+        after.append((pc, text))
+        if len(after) == _AFTER:
+            break
+    return list(lines) + after
+
+
+def _describe(frame: Frame, slots: Slots, count: i64) -> tuple[str, ...]:
+    hierarchy = frame.hierarchy
+    words = [hierarchy.types.describe(slots[at]) for at in range(min(count, _MOST_SLOTS))]
+    if count > _MOST_SLOTS:
+        words.append(f"and {count - _MOST_SLOTS} more")
+    hierarchy.budget.spend(sum([len(word) for word in words]))
+    return tuple(words)

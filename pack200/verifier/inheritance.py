@@ -1,0 +1,77 @@
+"""What a class may extend, implement and override (JVMS 4.10 and 5.3.5)."""
+
+from typing import Final
+
+from pack200.classfile.reader import ACC_FINAL, ACC_PRIVATE, ACC_PROTECTED, ACC_PUBLIC, ACC_STATIC
+from pack200.errors import ClassFormatError
+from pack200.verifier.hierarchy import LOOKUP_STEPS, Declaration, Hierarchy, MemberKey
+
+_OVERRIDES_NOTHING: Final = ACC_PRIVATE | ACC_STATIC
+
+
+def check_supertypes(hierarchy: Hierarchy, this: Declaration) -> None:
+    describe = hierarchy.types.describe
+    if _inherits_from_cycle(hierarchy, this):
+        raise ClassFormatError("the class inherits from itself, or from a class that does")
+    for type in this.interfaces:
+        interface = hierarchy.find(type)
+        if not interface.seen:
+            hierarchy.assume(interface, f"{describe(type)} is an interface")
+        elif not interface.is_interface():
+            raise ClassFormatError(f"expected an interface to implement, found {describe(type)}")
+    if this.superclass:
+        superclass = hierarchy.find(this.superclass)
+        if superclass.is_interface() or superclass.flags & ACC_FINAL:
+            kind = "interface" if superclass.is_interface() else "final class"
+            raise ClassFormatError(f"cannot extend the {kind} {describe(superclass.type)}")
+
+
+def overridden_final_methods(
+    hierarchy: Hierarchy, lineage: list[Declaration]
+) -> dict[MemberKey, int]:
+    """The methods of `lineage[0]` that override a final one, each with the class of that one."""
+    this = lineage[0]
+    overridden: dict[MemberKey, int] = {}
+    for ancestor in lineage[1:]:
+        if not ancestor.seen:
+            name = hierarchy.types.describe(ancestor.type)
+            claim = f"{name} can be extended, and no final method of it is overridden"
+            hierarchy.assume(ancestor, claim)
+        hierarchy.budget.spend(LOOKUP_STEPS * len(ancestor.final_methods))
+        for key in ancestor.final_methods:
+            if this.members.get(key, ACC_PRIVATE) & _OVERRIDES_NOTHING:
+                continue
+            is_shared = ancestor.members[key] & (ACC_PUBLIC | ACC_PROTECTED) != 0
+            if is_shared or ancestor.package == this.package:
+                overridden.setdefault(key, ancestor.type)
+    return overridden
+
+
+def _inherits_from_cycle(hierarchy: Hierarchy, this: Declaration) -> bool:
+    """Search depth first, without recursion. A class counts as cyclic while it is on the path."""
+    is_cyclic = hierarchy.is_cyclic
+    if this.type in is_cyclic:
+        return is_cyclic[this.type]
+    is_cyclic[this.type] = True
+    path = [(int(this.type), _supertypes(hierarchy, this))]
+    while path:
+        type, waiting = path[-1]
+        if not waiting:
+            is_cyclic[type] = False
+            path.pop()
+            continue
+        supertype = waiting.pop()
+        if supertype not in is_cyclic:
+            is_cyclic[supertype] = True
+            path.append((supertype, _supertypes(hierarchy, hierarchy.find(supertype))))
+        elif is_cyclic[supertype]:
+            return True
+    return False
+
+
+def _supertypes(hierarchy: Hierarchy, declaration: Declaration) -> list[int]:
+    supertypes = list(declaration.interfaces)
+    if declaration.superclass:
+        supertypes.append(declaration.superclass)
+    hierarchy.budget.spend(4 * LOOKUP_STEPS * len(supertypes))
+    return supertypes

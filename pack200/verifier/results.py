@@ -1,0 +1,66 @@
+"""What verification finds, as plain values."""
+
+# Runs interpreted.
+
+from typing import NamedTuple
+
+from pack200.errors import printable
+
+
+class Failure(NamedTuple):
+    """One reason why a JVM would refuse a class. What does not apply is None or empty."""
+
+    class_name: str
+    """The internal name, such as `a/b/C`; the entry's name if it holds no readable class."""
+    message: str
+    """What was expected and what was found, in one printable line."""
+    method: str | None = None
+    descriptor: str | None = None
+    offset: int | None = None
+    instruction: str | None = None
+    locals: tuple[str, ...] | None = None
+    """The types in the local variables, one for each slot."""
+    stack: tuple[str, ...] | None = None
+    """The types on the operand stack, bottom first, one for each slot."""
+    listing: tuple[tuple[int, str], ...] = ()
+    """The instructions around `offset`, each with its own offset."""
+    entry: str = ""
+    """The name of the file in its jar or folder."""
+    source: str = ""
+    """The input that the entry came from."""
+
+    def __str__(self) -> str:
+        return f"{self.place()}: {self.message}"
+
+    def place(self) -> str:
+        """Where the failure is, as one printable line."""
+        place = self.class_name
+        if self.method is not None:
+            place += f".{self.method}{self.descriptor}"
+        if self.offset is not None:
+            place += f" at offset {self.offset} ({self.instruction})"
+        return printable(place)
+
+
+class Assumption(NamedTuple):
+    """Something taken on trust, because it depends on a class that could not be seen."""
+
+    missing_class: str
+    claim: str
+    needed_by: str
+    """The first class whose verdict rests on the claim."""
+
+
+class Verification(NamedTuple):
+    """The verdict on some classes."""
+
+    classes: int
+    methods: int
+    failures: tuple[Failure, ...]
+    assumptions: tuple[Assumption, ...]
+    signed: bool = False
+    """Whether a jar was signed. If so its digests were checked, but not its certificates."""
+
+    @property
+    def ok(self) -> bool:
+        return not self.failures
