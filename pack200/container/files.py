@@ -48,8 +48,7 @@ def open_output(
     """
     with reporting("write", target):
         if not isinstance(target, str | os.PathLike):
-            if isinstance(target, io.TextIOBase):
-                raise OptionError("the output stream must be binary, not text")
+            _check_stream(target, "write")
             yield target
             target.flush()
             return
@@ -144,13 +143,19 @@ def reporting(verb: str, file: Source) -> Iterator[None]:
 
 
 def _read_stream(stream: BinaryIO, limits: Limits) -> bytes:
-    if isinstance(stream, io.TextIOBase):
-        raise OptionError("the input stream must be binary, not text")
+    _check_stream(stream, "read")
     whole = io.BytesIO()
     while chunk := stream.read(_CHUNK):
         limits.check("expanded_size", whole.tell() + len(chunk))
         whole.write(chunk)
     return whole.getvalue()
+
+
+def _check_stream(stream: object, verb: str) -> None:
+    if isinstance(stream, io.TextIOBase) or not hasattr(stream, verb):
+        raise OptionError(
+            f"cannot {verb} a {type(stream).__name__}: give a path or a binary stream"
+        )
 
 
 def _publish_new(temporary: str, path: str) -> bool:
@@ -169,9 +174,10 @@ def _publish_new(temporary: str, path: str) -> bool:
 
 
 def _checked(path: Path) -> Path:
-    if "\0" in os.fsdecode(path):
-        raise FileError(f"{display_name(path)} is not a possible file name")
-    return path
+    with suppress(UnicodeEncodeError):
+        if b"\0" not in os.fsencode(path):
+            return path
+    raise FileError(f"{display_name(path)} is not a possible file name")
 
 
 def _exists(path: Path) -> FileError:

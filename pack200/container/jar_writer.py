@@ -7,8 +7,9 @@ from mypy_extensions import i64, u16, u32
 
 from pack200.container import zip_format as z
 from pack200.container import zip_time
-from pack200.container.deflaters import Job, compress
-from pack200.container.deflaters import Style as Style
+from pack200.container.compression import Job
+from pack200.container.compression import Style as Style
+from pack200.container.deflaters import Deflaters
 from pack200.container.entry import Jar
 from pack200.container.files import write_all
 from pack200.errors import JarError
@@ -24,8 +25,14 @@ def write_jar(jar: Jar, out: BinaryIO, style: Style = Style.FAST, threaded: bool
         raise JarError("the comment is too long for a jar")
     writer = _Writer(out, style)
     writer.put(jar.prefix)
-    for job in compress(jar.entries, style, threaded):
-        writer.add(job)
+    deflaters = Deflaters(style, threaded)
+    try:
+        for entry in jar.entries:
+            deflaters.put(entry)
+            writer.add_from(deflaters, wait=False)
+        writer.add_from(deflaters, wait=True)
+    finally:
+        deflaters.close()
     writer.finish(jar.comment or (b"" if style is Style.ECLIPSE else z.UNPACKER_COMMENT))
     return writer.flushed
 
@@ -44,7 +51,11 @@ class _Writer:
         self.dos_time: i64 = 0
         self.time_extra = b""
 
-    def add(self, job: Job) -> None:
+    def add_from(self, deflaters: Deflaters, wait: bool) -> None:
+        while (job := deflaters.take(wait)) is not None:
+            self._add(job)
+
+    def _add(self, job: Job) -> None:
         entry = job.entry
         if entry.mtime != self.mtime:
             self.mtime = entry.mtime

@@ -6,8 +6,8 @@ from deflate import crc32
 from librt.strings import read_i32_le, read_i64_le, read_u16_le, read_u32_le
 from mypy_extensions import i64, mypyc_attr
 
+from pack200.container import sniff, zip_time
 from pack200.container import zip_format as z
-from pack200.container import zip_time
 from pack200.errors import JarError, printable
 from pack200.limits import Limits
 
@@ -21,6 +21,7 @@ _OTHER_METHODS: Final = {
     95: "xz",
     98: "PPMd",
 }
+_STORED_BLOCK_HEADER: Final = 5  # deflate puts this much before what it cannot compress
 _MACOS: Final = 19  # a host whose attributes are Unix modes too
 _FILE_TYPE: Final = 0o170000
 _REGULAR: Final = 0o100000
@@ -75,6 +76,10 @@ class Directory:
         self.prefix_size = self.start
         self.members: Final[list[Member]] = []
         self._read_members(stop, limits)
+        if _u16(data, end + 10) and not self.members:
+            raise JarError("the jar is damaged: its directory is missing")
+        if _is_inside_member(data, self.prefix_size):
+            raise JarError(sniff.why_no_jar(data))
 
     def _read_members(self, stop: i64, limits: Limits) -> None:
         most = limits.entries
@@ -121,9 +126,7 @@ class Directory:
             raise member.damaged(f"has no header at offset {header}")
         if header < self.prefix_size:
             self.prefix_size = header
-        member.offset = (
-            header + z.LOCAL_HEADER_SIZE + _u16(data, header + 26) + _u16(data, header + 28)
-        )
+        member.offset = _content_offset(data, header)
         if not 0 <= member.stored_size <= self.start - member.offset:
             raise member.damaged("lies outside the file")
         if member.method == z.STORED:
@@ -135,25 +138,32 @@ class Directory:
 
 
 def find_end(data: bytes) -> i64:
-    """The offset of the end record, or -1. A comment may hold what looks like one."""
-    first = max(0, len(data) - z.END_SIZE - z.MAX_16)
+    """The offset of the end record, or -1.
+
+    That is the first whose comment, which may hold another, ends the file. Failing that it is the
+    last, since Java and unzip overlook padding after a zip.
+    """
+    found: i64 = -1
     stop = max(0, len(data) - z.END_SIZE + 4)
-    padded: i64 = -1
-    while (at := data.rfind(b"PK\5\6", first, stop)) >= 0:
+    at = max(0, len(data) - z.END_SIZE - z.MAX_16)
+    while (at := data.find(b"PK\5\6", at, stop)) >= 0:
         after = len(data) - at - z.END_SIZE - int(_u16(data, at + 20))
         if after == 0:
             return at
-        # Java and unzip read a zip with other bytes after it. A zip that ends so and is followed by
-        # more zip records, though, is one stored inside a jar that is cut short.
-        if after > 0 and padded < 0 and _starts_file(data, at):
-            padded = at
-        stop = at + 3
-    return padded
+        if after > 0:
+            found = at
+        at += 4
+    return found
 
 
-def _starts_file(data: bytes, end: i64) -> bool:
-    """Whether the zip that ends at `end` is no member of another."""
-    return _u32(data, 0) != z.LOCAL_HEADER or _u32(data, end + 12) + _u32(data, end + 16) == end
+def _is_inside_member(data: bytes, start: i64) -> bool:
+    """Whether the zip at `start` is the content of an entry: all that is whole of a cut jar."""
+    header: i64 = data.rfind(b"PK\3\4", 0, max(0, start - z.LOCAL_HEADER_SIZE + 4))
+    return header >= 0 and 0 <= start - _content_offset(data, header) <= _STORED_BLOCK_HEADER
+
+
+def _content_offset(data: bytes, header: i64) -> i64:
+    return header + z.LOCAL_HEADER_SIZE + _u16(data, header + 26) + _u16(data, header + 28)
 
 
 def _extent(data: bytes, end: i64) -> tuple[i64, i64, i64]:

@@ -62,7 +62,7 @@ def unpack(
     contents = Contents(read_source(source, limits), limits, offset, restore=not options.like_jdk)
     jar = contents.jar
     if options.nested:
-        from pack200.tasks.nested import unpack_nested  # type: ignore[import-not-found,import-untyped,unused-ignore]
+        from pack200.tasks.nested import unpack_nested
 
         jar = unpack_nested(jar, limits)
     names: list[str] = []
