@@ -20,7 +20,6 @@ from reference_tools import (
     commons_compress_pack,
     find,
     kotlinc,
-    stress_coding,
 )
 
 sys.path.append(str(CORPUS.parent / "tests"))
@@ -61,7 +60,7 @@ ARCHIVES = {
     "mixed-E9.pack.gz": (JDK11.pack, "-E9"),
     "mixed-G.pack.gz": (JDK11.pack, "-G"),
     "mixed-O.pack.gz": (JDK11.pack, "-O", "-mlatest", "-Hfalse"),
-    **{f"mixed-stress{seed}.pack.gz": (JDK11.pack, stress_coding(seed)) for seed in range(1, 5)},
+    **{f"mixed-stress{seed}.pack.gz": (JDK11.pack_at_random, seed) for seed in range(1, 5)},
 }
 
 

@@ -7,6 +7,7 @@ this one first does the slow part ahead of time. It can be stopped and started a
 import argparse
 import os
 from collections.abc import Callable
+from itertools import cycle
 from typing import NamedTuple
 
 from reference_tools import (
@@ -17,11 +18,11 @@ from reference_tools import (
     ToolFailed,
     benchmark_jar,
     commons_compress_pack,
-    stress_coding,
 )
 
 CACHE = ROOT / "archives"
 PACK_TIMEOUT = 4 * 3600  # stress.coding on rt.jar, on a busy machine
+PACKERS = (JDK11, JDK8)
 SETTINGS = ("-E5", "-E1", "-E9", "-S100000", "-G", "-O")
 SEEDS = range(1, 21)
 
@@ -48,17 +49,18 @@ class Recipe(NamedTuple):
         return path
 
 
-def _jdk(jdk, label, flag):
-    def pack(jar, archive):
-        return jdk.pack(jar, archive, "-J-XX:+UseSerialGC", flag, timeout=PACK_TIMEOUT)
-
-    return Recipe(f"jdk{jdk.version}{label}", pack)
+def _recipe(name, pack, setting):
+    one_core = "-J-XX:+UseSerialGC"
+    return Recipe(name, lambda jar, out: pack(jar, out, setting, one_core, timeout=PACK_TIMEOUT))
 
 
 # The seeds alternate between the two JDKs.
 RECIPES = [
-    *(_jdk(jdk, flag, flag) for jdk in (JDK11, JDK8) for flag in SETTINGS),
-    *(_jdk((JDK11, JDK8)[seed % 2], f"-stress{seed}", stress_coding(seed)) for seed in SEEDS),
+    *(_recipe(f"jdk{jdk.version}{flag}", jdk.pack, flag) for jdk in PACKERS for flag in SETTINGS),
+    *(
+        _recipe(f"jdk{jdk.version}-stress{seed}", jdk.pack_at_random, seed)
+        for seed, jdk in zip(SEEDS, cycle(PACKERS))
+    ),
 ]
 DEFAULT = RECIPES[0]
 COMMONS_COMPRESS = Recipe("commons-compress", commons_compress_pack)

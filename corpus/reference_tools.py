@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -83,6 +84,13 @@ class Jdk(NamedTuple):
         self.run("pack200", "-J-Xmx6g", wrapper, *flags, archive, jar, **options)
         return Path(archive)
 
+    def pack_at_random(self, jar, archive, seed, *flags, **options):
+        """Pack with random codings, nested run, pop and arb among them."""
+        with tempfile.TemporaryDirectory() as scratch:
+            settings = Path(scratch, "stress.properties")  # given with -D, the property is ignored
+            settings.write_text(f"com.sun.java.util.jar.pack.stress.coding={seed}\n")
+            return self.pack(jar, archive, f"--config-file={settings}", *flags, **options)
+
     def unpack(self, archive, jar, *flags):
         """Run `unpack200`."""
         self.run("unpack200", *flags, archive, jar)
@@ -90,11 +98,6 @@ class Jdk(NamedTuple):
 
 
 JDK8, JDK11, JDK25 = Jdk(8), Jdk(11), Jdk(25)
-
-
-def stress_coding(seed):
-    """The `pack200` flag that picks random codings, with nested run, pop and arb."""
-    return f"-J-Dcom.sun.java.util.jar.pack.stress.coding={seed}"
 
 
 def commons_compress_pack(jar, archive):
