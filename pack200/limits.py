@@ -15,6 +15,8 @@ class Limits(NamedTuple):
     """Bytes that come out of one wrapper, and bytes in all the entries of one jar or archive."""
     entries: int = 1_000_000
     """Entries in one jar or archive."""
+    segments: int = 50_000
+    """Segments in one archive."""
     constant_text: int = 512 << 20
     """Bytes of text in one segment's constants, with shared prefixes and signatures spelled out."""
     wrapper_depth: int = 4

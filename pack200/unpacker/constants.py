@@ -1,0 +1,112 @@
+"""Makes a segment's constants from their bands (spec-notes/output.md, section 1).
+
+An id is a constant's rank plus one, and the names that the unpacker makes up come last, sorted.
+So a class's constant pool is simply its ids in ascending order.
+"""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i32, i64
+
+from pack200.classfile.mutf8 import sort_key
+from pack200.errors import ArchiveError
+from pack200.format import pools
+from pack200.format.budget import Budget
+from pack200.format.constants import PoolBands
+from pack200.format.header import Header
+from pack200.format.pools import Pools
+from pack200.format.segment import PoolReceiver
+from pack200.format.texts import TextBands, spell_signature
+from pack200.ints import IntList, Ints
+
+
+@final
+class ConstantReader(PoolReceiver):
+    def __init__(self, header: Header, bytes_left: i64, budget: Budget) -> None:
+        super().__init__()
+        sizes = [int(header.pool_size(pool)) for pool in range(pools.POOL_COUNT)]
+        if sum(sizes) > bytes_left + 1:  # all but the empty Utf8 take at least a byte
+            raise ArchiveError(
+                f"damaged archive: cut short in the constant pools, with {bytes_left} bytes left "
+                f"for {sum(sizes)} constants"
+            )
+        members: list[Ints] = []
+        start: i64 = 1
+        for size in sizes:
+            members.append(_count_up(start, size))
+            start += size
+        self.numbering: Final = Pools(members)
+        self._budget: Final = budget
+        self._text_ids: Final[dict[bytes, int]] = {}
+        self._class_ids: Final[dict[bytes, int]] = {}
+
+    def receive_texts(self, bands: TextBands) -> None:
+        if len(self.numbering.ids(pools.UTF8)):
+            for text in bands.decode(self._budget):
+                self._add_text(pools.UTF8, text)
+
+    def receive_pool(self, pool: int, bands: PoolBands) -> None:
+        if pool == pools.SIGNATURE:
+            self._receive_signatures(bands)
+        elif pool == pools.BOOTSTRAP_METHOD:
+            self._receive_bootstrap_methods(bands)
+        else:
+            kind: i64 = pool
+            for at in range(bands.first.size):
+                second = bands.second.at(at) if bands.second.size else 0
+                self.constants.add(kind, bands.first.at(at), second)
+
+    def make_up(self, texts: list[bytes], class_names: list[bytes]) -> None:
+        """Give an id, once and for all, to each of these that was not sent."""
+        constants = self.constants
+        missing = {text for text in texts + class_names if text not in self._text_ids}
+        for text in sorted(missing, key=sort_key):
+            self._add_text(pools.UTF8, text)
+        for sent in self.numbering.ids(pools.CLASS):
+            self._class_ids.setdefault(constants.class_name(i64(sent)), sent)
+        for name in sorted(
+            {name for name in class_names if name not in self._class_ids}, key=sort_key
+        ):
+            self._class_ids[name] = constants.add(pools.CLASS, self._text_ids[name], 0)
+
+    def text_id(self, text: bytes) -> i64:
+        return self._text_ids[text]
+
+    def class_id(self, name: bytes) -> i64:
+        return self._class_ids[name]
+
+    def _add_text(self, pool: i64, text: bytes) -> i64:
+        """Returns the first constant that has this text."""
+        return self._text_ids.setdefault(text, self.constants.add_text(pool, text))
+
+    def _receive_signatures(self, bands: PoolBands) -> None:
+        """A signature whose text was already sent is that constant, and takes its rank."""
+        constants = self.constants
+        ids = self.numbering.ids(pools.SIGNATURE)
+        names = IntList()
+        for at in range(bands.first.size):
+            form = constants.text(bands.first.at(at))
+            size: i64 = len(form)
+            names.size = 0
+            for letter in range(size):
+                if form[letter] == ord("L"):
+                    name = constants.first(constants.first(bands.parts.take()))
+                    names.put(name)
+                    size += len(constants.texts[name])
+            self._budget.spend_text(size)
+            text = spell_signature(form, names, constants.texts)
+            ids[at] = i32(self._add_text(pools.SIGNATURE, text))
+
+    def _receive_bootstrap_methods(self, bands: PoolBands) -> None:
+        arguments = IntList()
+        for at in range(bands.first.size):
+            arguments.size = 0
+            for _ in range(bands.second.at(at)):
+                arguments.put(bands.parts.take())
+            listed = self.constants.add_list(arguments)
+            self.constants.add(pools.BOOTSTRAP_METHOD, bands.first.at(at), listed)
+
+
+def _count_up(start: i64, count: i64) -> Ints:
+    return vec[i32]([i32(number) for number in range(start, start + count)])

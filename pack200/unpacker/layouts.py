@@ -1,0 +1,87 @@
+"""Runs a layout to rebuild an attribute's body (spec-notes/attributes.md, section 2)."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from pack200.format import layout, pools
+from pack200.format.band import NULL_IS_ZERO, Band
+from pack200.format.constants import Constants
+from pack200.format.layout import Body, Element
+from pack200.format.pools import Pools
+from pack200.format.renumbering import Renumbering
+from pack200.ints import wrap32
+from pack200.limits import Limits
+from pack200.unpacker.class_writer import ClassWriter
+
+
+@final
+class LayoutBuilder:
+    def __init__(
+        self,
+        constants: Constants,
+        numbering: Pools,
+        renumbering: Renumbering,
+        writer: ClassWriter,
+        limits: Limits,
+    ) -> None:
+        self.field: i64 = 0  # the Descr of the field being built, if any
+        self._constants: Final = constants
+        self._numbering: Final = numbering
+        self._renumbering: Final = renumbering
+        self._writer: Final = writer
+        self._limits: Final = limits
+        self._max_depth: Final = layout.max_depth(limits)
+
+    def write(self, body: Body, times: i64, depth: i64) -> None:
+        if depth > self._max_depth:
+            raise self._limits.exceeded("nesting")
+        writer = self._writer
+        position: i64 = 0  # the last code offset, renumbered
+        for _ in range(times):
+            for element in body.elements:
+                kind = element.kind
+                if kind == layout.CALL:
+                    self.write(element.bodies[0], 1, depth + 1)
+                    continue
+                value = element.band.take()
+                if kind == layout.INTEGER:
+                    self._number(element, value)
+                elif kind == layout.REFERENCE:
+                    if element.band.pool == pools.FIELD_VALUE:
+                        value = self._field_value(element.band, value)
+                    writer.sized_reference(value, element.size)
+                elif kind == layout.REPEAT:
+                    writer.number(value, element.size)
+                    self.write(element.bodies[0], value, depth + 1)
+                elif kind == layout.UNION:
+                    self._number(element, value)
+                    case = element.bodies[element.case(value)]
+                    if len(case.elements):
+                        self.write(case, 1, depth + 1)
+                elif kind == layout.SPAN:
+                    start = self._renumbering.offset(position)
+                    self._number(
+                        element, self._renumbering.offset(wrap32(position + value)) - start
+                    )
+                else:
+                    position = value if kind == layout.POSITION else wrap32(position + value)
+                    writer.number(self._renumbering.offset(position), element.size)
+
+    def _number(self, element: Element, value: i64) -> None:
+        if element.signed:
+            self._writer.signed(value, element.size)
+        else:
+            self._writer.number(value, element.size)
+
+    def _field_value(self, band: Band, value: i64) -> i64:
+        index = value - 1 if band.null == NULL_IS_ZERO else value
+        if index == -1:
+            return 0
+        pool = pools.field_value_pool(self._constants.descriptor(self.field)) if self.field else -1
+        if pool < 0:
+            raise band.fault("gives a constant value to what can have none")
+        ids = self._numbering.ids(pool)
+        if not 0 <= index < len(ids):
+            raise pools.outside(band, index, pool, len(ids))
+        return i64(ids[index])
