@@ -1,7 +1,7 @@
 """Check that the last commit installs and works outside the checkout.
 
-With each interpreter: from a wheel, from an sdist, from a `git+file://` URL, and from the sdist with
-no C compiler. The first three each compile the package, unless PACK200_PURE=1 is set.
+With each interpreter: from a wheel, from an sdist, from a `git+file://` URL, and from the sdist
+with no C compiler. The first three each compile the package, unless PACK200_PURE=1 is set.
 """
 
 import argparse
