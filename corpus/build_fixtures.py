@@ -16,6 +16,7 @@ from reference_tools import (
     JDK11,
     JDK25,
     KOTLIN_JARS,
+    SOURCES,
     class_path,
     commons_compress_pack,
     find,
@@ -27,7 +28,6 @@ sys.path.append(str(CORPUS.parent / "tests"))
 from odd_classes import odd_classes
 from support.fixtures import FOLDER, SAMPLE, files, listing
 
-SOURCES = CORPUS / "sources"
 MANIFEST = "META-INF/MANIFEST.MF"
 
 # The folders of `sources/` that javac compiles, and how.
@@ -122,18 +122,12 @@ def write_jar(path, entries):
             jar.writestr(info, data, zipfile.ZIP_STORED if stored else zipfile.ZIP_DEFLATED)
 
 
-def write_signed_jars(scratch):
-    """Sign with a throwaway key: once as javac wrote the classes, once after `--repack`."""
-    store = ["-keystore", scratch / "keys", "-storepass", "fixture"]
-    key = ["-alias", "fixture", "-dname", "CN=pack200 fixture", "-keyalg", "RSA"]
-    JDK11.run(
-        "keytool", "-genkeypair", *store, *key, "-startdate", "2020/01/01", "-validity", 36500
-    )
+def write_signed_jars():
+    """Once as javac wrote the classes, and once after `--repack`."""
     signed, normalised = FOLDER / "signed.jar", FOLDER / "signed-normalised.jar"
     shutil.copyfile(FOLDER / "java5.jar", signed)
     JDK11.run("pack200", "--repack", normalised, signed)
-    for jar in (signed, normalised):
-        JDK11.run("jarsigner", *store, jar, "fixture")
+    JDK11.sign(signed, normalised)
 
 
 def write_archives():
@@ -166,9 +160,9 @@ def main():
     for name, entries in jars.items():
         write_jar(FOLDER / f"{name}.jar", entries)
     write_jar(SAMPLE, javac("sample", JDK8))
+    write_signed_jars()
+    write_archives()
     with tempfile.TemporaryDirectory() as scratch:
-        write_signed_jars(Path(scratch))
-        write_archives()
         record(Path(scratch))
 
 

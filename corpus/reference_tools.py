@@ -9,7 +9,8 @@ from typing import NamedTuple
 CORPUS = Path(__file__).resolve().parent
 ROOT = Path(os.environ.get("PACK200_REFERENCE") or CORPUS.parent / ".cache/reference").resolve()
 TIMEOUT = 300  # seconds; JDK 8's unpack200 never returns from a cut gzip file
-TOOLS = CORPUS / "sources/tools"
+SOURCES = CORPUS / "sources"
+TOOLS = SOURCES / "tools"
 DEBIAN_JARS = "debian/usr/share/java"
 KOTLIN_JARS = "kotlin/libexec/kotlin/lib"
 
@@ -95,6 +96,16 @@ class Jdk(NamedTuple):
         """Run `unpack200`."""
         self.run("unpack200", *flags, archive, jar)
         return Path(jar)
+
+    def sign(self, *jars):
+        """Sign in place, with a key that is then thrown away."""
+        key = ["-alias", "fixture", "-dname", "CN=pack200 fixture", "-keyalg", "RSA"]
+        validity = ["-startdate", "2020/01/01", "-validity", 36500]
+        with tempfile.TemporaryDirectory() as scratch:
+            store = ["-keystore", Path(scratch, "keys"), "-storepass", "fixture"]
+            self.run("keytool", "-genkeypair", *store, *key, *validity)
+            for jar in jars:
+                self.run("jarsigner", *store, jar, "fixture")
 
 
 JDK8, JDK11, JDK25 = Jdk(8), Jdk(11), Jdk(25)
