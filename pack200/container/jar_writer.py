@@ -5,12 +5,13 @@ from typing import BinaryIO, Final, final
 from librt.strings import BytesWriter, write_i64_le, write_u16_le, write_u32_le
 from mypy_extensions import i64, u16, u32
 
+from pack200.classfile import mutf8
 from pack200.container import zip_format as z
 from pack200.container import zip_time
 from pack200.container.compression import Job
 from pack200.container.compression import Style as Style
 from pack200.container.deflaters import Deflaters
-from pack200.container.entry import Jar
+from pack200.container.entry import Entry, Jar
 from pack200.container.files import write_all
 from pack200.errors import JarError
 
@@ -100,7 +101,7 @@ class _Writer:
         wide = _is_wide(job) or offset >= z.MAX_32
         if wide:
             extra += _zip64_extra([job.size, job.stored_size, offset])
-        mode: i64 = job.entry.mode & z.MAX_16
+        mode = self._mode(job.entry, name)
         _u32(out, z.CENTRAL_HEADER)
         _u16(out, (z.UNIX << 8 if mode else 0) | _version(job, wide))
         self._common_fields(out, job, wide)
@@ -115,6 +116,15 @@ class _Writer:
         _u32(out, z.MAX_32 if wide else offset)
         out.write(name)
         out.write(extra)
+
+    def _mode(self, entry: Entry, name: bytes) -> i64:
+        """The entry's Unix mode, or 0 to say that DOS made it."""
+        if entry.mode or len(name) == len(entry.name) or self.style is Style.ECLIPSE:
+            return entry.mode & z.MAX_16
+        if self.style is Style.JDK and name == mutf8.encode(entry.name):
+            return 0
+        # `unzip` reads a name from DOS as CP437, whatever the UTF-8 flag says.
+        return 0o040755 if entry.name.endswith("/") else 0o100644
 
     def _common_fields(self, out: BytesWriter, job: Job, wide: bool) -> None:
         _u16(out, _version(job, wide))

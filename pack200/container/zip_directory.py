@@ -148,10 +148,11 @@ def find_end(data: bytes) -> i64:
     at = max(0, len(data) - z.END_SIZE - z.MAX_16)
     while (at := data.find(b"PK\5\6", at, stop)) >= 0:
         after = len(data) - at - z.END_SIZE - int(_u16(data, at + 20))
-        if after == 0:
-            return at
-        if after > 0:
+        size = _u32(data, at + 12)
+        if after >= 0 and (size <= at or size == z.MAX_32):
             found = at
+            if after == 0:
+                break
         at += 4
     return found
 

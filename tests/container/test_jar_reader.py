@@ -81,6 +81,11 @@ def test_comment(comment):
     assert (jar.comment, [entry.name for entry in jar.entries]) == (comment, ["b"])
 
 
+def test_a_script_that_happens_to_hold_the_end_signature():
+    script = b"#PK\5\6" + b"x" * 16 + struct.pack("<H", len(SIMPLE))
+    assert read_jar(script + SIMPLE).prefix == script
+
+
 def test_the_unpackers_comment_counts_as_none():
     assert read_jar(make_zip(comment=b"PACK200")).comment == b""
 

@@ -114,6 +114,14 @@ def test_names_are_strict_utf8(style):
     assert jar.namelist() == list(names.values())
 
 
+@pytest.mark.parametrize(("style", "systems"), [(Style.FAST, [0, 3, 3]), (Style.JDK, [0, 0, 3])])
+def test_other_names_than_ascii_come_from_unix_so_that_unzip_reads_them(style, systems):
+    data = written(Jar([Entry(name, b"") for name in ("a", "é", "😀/")]), style)
+    assert [i.create_system for i in opened(data).infolist()] == systems
+    assert opened(data).getinfo("😀/").external_attr >> 16 == 0o40755
+    assert not any(entry.mode for entry in read_jar(data).entries)
+
+
 def test_what_no_zip_can_hold_is_refused():
     assert opened(written(Jar([Entry("a" * 65535, b"")], comment=b"c" * 65535))).namelist()
     with pytest.raises(JarError, match=r"name .* too long"):
