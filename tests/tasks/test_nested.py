@@ -1,0 +1,93 @@
+import base64
+import gzip
+import hashlib
+
+import pytest
+
+from pack200.container import manifest
+from pack200.container.entry import Entry, Jar
+from pack200.container.jar_reader import read_jar
+from pack200.container.jar_writer import Style
+from pack200.errors import ArchiveError, JarError, LimitError
+from pack200.limits import Limits
+from pack200.tasks.nested import unpack_nested
+from support import fixtures
+from support.zips import WHEN_SECONDS, make_zip, one_file_archive, written
+
+INNER = Jar([Entry("a.txt", b"text" * 20, WHEN_SECONDS, deflate=False)])
+
+
+def packed(name="a.txt", data=b"text" * 20):
+    return gzip.compress(one_file_archive(name, data), mtime=0)
+
+
+def signature(name, data):
+    digest = base64.b64encode(hashlib.sha1(data).digest()).decode()
+    text = f"Manifest-Version: 1.0\n\nName: {name}\nSHA1-Digest: {digest}\n\n"
+    return [Entry(manifest.MANIFEST_NAME, text.encode()), Entry("META-INF/A.SF", b"")]
+
+
+def nested(*entries, **limits):
+    jar = unpack_nested(Jar(iter(entries)), Limits(**limits))
+    return {entry.name: entry.data for entry in jar.entries}
+
+
+def test_a_member_becomes_unpack200s_jar_in_its_place():
+    archive = fixtures.ARCHIVES["java8.pack.gz"].read_bytes()
+    entries = [Entry("a", b""), Entry("lib/x.jar.pack.gz", archive, 10**9), Entry("z", b"")]
+    jar = unpack_nested(Jar(entries, b"script", b"comment"))
+    first, inner, last = jar.entries
+    assert (first, last, jar.prefix, jar.comment) == (entries[0], entries[2], b"script", b"comment")
+    assert (inner.name, inner.mtime) == ("lib/x.jar", 10**9)
+    assert hashlib.sha256(inner.data).hexdigest() == fixtures.expected_digest("java8.pack.gz")
+
+
+@pytest.mark.parametrize("style", Style)
+def test_the_signed_digest_picks_the_layout(style):
+    wanted = written(INNER, style)
+    result = nested(Entry("x.jar.pack.gz", packed()), *signature("x.jar", wanted))
+    assert result["x.jar"] == wanted
+
+
+def test_a_digest_that_no_layout_has():
+    with pytest.raises(JarError, match=r"in x\.jar\.pack\.gz: no known layout"):
+        nested(Entry("x.jar.pack.gz", packed()), *signature("x.jar", b"other"))
+
+
+def test_a_jar_that_was_never_packed_keeps_its_bytes():
+    jar = make_zip(("a", b"text"))
+    assert nested(Entry("x.pack.gz", gzip.compress(jar))) == {"x.jar": jar}
+
+
+def test_archives_within_archives():
+    member = Entry("x.jar.pack.gz", packed("y.jar.pack.gz", packed()))
+    (deepest,) = read_jar(nested(member, nested_archives=2)["x.jar"]).entries
+    assert (deepest.name, fixtures.files(deepest.data)) == ("y.jar", {"a.txt": b"text" * 20})
+    with pytest.raises(LimitError, match=r"in x.* in y.*nested_archives=1"):
+        nested(member, nested_archives=1)
+
+
+def test_a_jar_that_was_signed_with_its_members_still_packed():
+    wanted = written(Jar([Entry("y.pack.gz", packed(), WHEN_SECONDS, False)]), Style.ECLIPSE)
+    member = Entry("x.jar.pack.gz", packed("y.pack.gz", packed()))
+    assert nested(member, *signature("x.jar", wanted))["x.jar"] == wanted
+
+
+def test_what_stays_as_it_is():
+    members = {"x.jar": b"mine", "x.jar.pack.gz": packed(), "notes.pack.gz": b"no archive"}
+    assert nested(*(Entry(*member) for member in members.items())) == members
+
+
+def test_a_damaged_member_is_named():
+    with pytest.raises(ArchiveError, match=r"in x\.pack\.gz: .*cut short"):
+        nested(Entry("x.pack.gz", packed()[:-1]))
+
+
+@pytest.mark.parametrize(
+    ("limit", "edge"), [("entries", 4), ("expanded_size", 2 * (len(packed()) + 80))]
+)
+def test_limits_bound_all_members_together(limit, edge):
+    members = Entry("x.pack.gz", packed()), Entry("y.pack.gz", packed())
+    assert list(nested(*members, **{limit: edge})) == ["x.jar", "y.jar"]
+    with pytest.raises(LimitError, match=limit):
+        nested(*members, **{limit: edge - 1})
