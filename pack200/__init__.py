@@ -19,6 +19,7 @@ _EXPORTS = {
         "OptionError",
         "OutputExistsError",
         "Pack200Error",
+        "VerifyError",
         "WorkerError",
     ],
     "limits": ["Limits"],
@@ -29,6 +30,8 @@ _EXPORTS = {
     "tasks.pack": ["PackResult", "pack"],
     "tasks.repack": ["RepackResult", "repack"],
     "tasks.unpack": ["UnpackOptions", "UnpackResult", "unpack"],
+    "tasks.verify": ["verify"],
+    "verifier.results": ["Assumption", "Failure", "Verification"],
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
 
@@ -44,6 +47,7 @@ if TYPE_CHECKING:
     from pack200.errors import OptionError as OptionError
     from pack200.errors import OutputExistsError as OutputExistsError
     from pack200.errors import Pack200Error as Pack200Error
+    from pack200.errors import VerifyError as VerifyError
     from pack200.errors import WorkerError as WorkerError
     from pack200.limits import Limits as Limits
     from pack200.packer.options import AttributeRule as AttributeRule
@@ -61,6 +65,10 @@ if TYPE_CHECKING:
     from pack200.tasks.unpack import UnpackOptions as UnpackOptions
     from pack200.tasks.unpack import UnpackResult as UnpackResult
     from pack200.tasks.unpack import unpack as unpack
+    from pack200.tasks.verify import verify as verify
+    from pack200.verifier.results import Assumption as Assumption
+    from pack200.verifier.results import Failure as Failure
+    from pack200.verifier.results import Verification as Verification
 else:
     __all__ = sorted(_MODULES)
 

@@ -1,5 +1,7 @@
 """The one family of errors. Each message is a single line that names the cause."""
 
+from typing import Any
+
 
 class Pack200Error(Exception):
     """Anything this package refuses or fails to do."""
@@ -15,6 +17,13 @@ class JarError(Pack200Error):
 
 class ClassFormatError(Pack200Error):
     """A class file is malformed."""
+
+
+class VerifyError(Pack200Error):
+    """A class that was to be verified failed."""
+
+    failures: tuple[Any, ...] = ()
+    """Each `Failure`; the message gives only the first."""
 
 
 class LimitError(Pack200Error):

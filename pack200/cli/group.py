@@ -16,10 +16,11 @@ SUBCOMMANDS: Final = {
     "pack": "pack200.cli.pack",
     "repack": "pack200.cli.repack",
     "list": "pack200.cli.listing",
+    "verify": "pack200.cli.verify",
     "diff": "pack200.cli.diff",
 }
 # These make no garbage cycles, and run with the collector off.
-ACYCLIC: Final = ("unpack", "pack", "repack", "list", "inspect")
+ACYCLIC: Final = ("unpack", "pack", "repack", "list", "inspect", "verify")
 
 
 class LazyGroup(click.Group):

@@ -27,6 +27,7 @@ from pack200.tasks.unpack import UnpackOptions, unpack
 @click.argument("source", metavar="IN")
 @click.argument("target", metavar="[OUT]", required=False)
 @click.option("--nested", is_flag=True, help="Also unpack entries named *.pack.gz.")
+@click.option("--verify", is_flag=True, help="Verify the classes; if one fails, write no jar.")
 @options.deflate_hint_option
 @options.offset_option
 @options.force_option
@@ -37,6 +38,7 @@ def command(
     source: str,
     target: str | None,
     nested: bool,
+    verify: bool,
     deflate_hint: bool | None,
     offset: int | None,
     force: bool,
@@ -48,7 +50,7 @@ def command(
 
     IN may be bare or in gzip, xz or lzma; its content tells which. `-` is a pipe.
     """
-    choices = UnpackOptions(deflate_hint=deflate_hint, nested=nested)
+    choices = UnpackOptions(deflate_hint=deflate_hint, nested=nested, verify=verify)
     if source != "-" and os.path.isdir(source):
         if offset is not None:
             raise OptionError("--offset is for one file, not a folder")
@@ -69,6 +71,10 @@ def command(
         report.detail(f"the archive ends at offset {offset + result.input_size}")
     if not nested:
         summary.report_packed_entries(report, result.packed_entries)
+    if result.verification:
+        from pack200.cli.verdicts import report_verification
+
+        report_verification(report, result.verification, "; `pack200 verify -v` lists them")
     report.say(summary.unpacked_line(source, name, result))
     return SUCCESS
 
@@ -102,4 +108,9 @@ def _unpack_folder(
             for name in done.result.packed_entries
         ]
         summary.report_packed_entries(report, inner)
+    verdicts = [done.result.verification for done in conversions if done.result]
+    if assumed := sum(len(verdict.assumptions) for verdict in verdicts if verdict):
+        report.say(
+            f"assumptions about classes not found: {assumed:,}; `pack200 verify -v` lists them"
+        )
     return summary.report_folder(report, "unpacked", conversions, summary.unpacked_line)

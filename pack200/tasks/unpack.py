@@ -1,7 +1,7 @@
 """Archive in, jar out."""
 
 from collections.abc import Iterator
-from typing import BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from pack200.container.entry import Entry, Jar
 from pack200.container.files import Source, Target, read_source
@@ -10,6 +10,9 @@ from pack200.limits import DEFAULT_LIMITS, Limits
 from pack200.tasks.loading import Contents
 from pack200.tasks.output import Output, copy
 from pack200.tasks.progress import Progress
+
+if TYPE_CHECKING:
+    from pack200.verifier.results import Verification
 
 
 class UnpackOptions(NamedTuple):
@@ -23,6 +26,8 @@ class UnpackOptions(NamedTuple):
     """Write `unpack200`'s jar byte for byte: slower, and with no launcher, comment or modes."""
     threaded: bool = True
     """Compress entries on a second thread."""
+    verify: bool = False
+    """Verify the classes first. If one fails, raise `VerifyError` and write nothing."""
 
 
 class UnpackResult(NamedTuple):
@@ -41,6 +46,8 @@ class UnpackResult(NamedTuple):
     """Entries of the jar that are still named `*.pack.gz`."""
     data: bytes | None
     """The jar, if there was no target."""
+    verification: "Verification | None" = None
+    """With the option `verify`: what was checked, and what was assumed."""
 
 
 def unpack(
@@ -65,6 +72,11 @@ def unpack(
         from pack200.tasks.nested import unpack_nested
 
         jar = unpack_nested(jar, limits)
+    verification = None
+    if options.verify:
+        from pack200.tasks.verify import verified
+
+        jar, verification = verified(jar, limits)
     names: list[str] = []
 
     def outgoing() -> Iterator[Entry]:
@@ -92,6 +104,7 @@ def unpack(
         was_packed=contents.plain_jar is None,
         packed_entries=tuple(name for name in names if name.endswith(".pack.gz")),
         data=output.data,
+        verification=verification,
     )
 
 

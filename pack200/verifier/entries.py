@@ -14,7 +14,7 @@ from pack200.errors import ClassFormatError, LimitError
 from pack200.limits import DEFAULT_LIMITS, Limits
 from pack200.verifier.classes import Verifier
 from pack200.verifier.names import shown
-from pack200.verifier.results import Failure, Verification
+from pack200.verifier.results import Failure, Input, Verification
 
 _SUFFIX = ".class"
 _VERSIONED = re.compile(r"META-INF/versions/([0-9]{1,9})/")
@@ -32,20 +32,18 @@ def verify_entries(
     entries: Iterable[Entry], classpath: Iterable[Entry] = (), limits: Limits = DEFAULT_LIMITS
 ) -> Verification:
     """Verify every class among `entries`. Those of `classpath` only supply the hierarchy."""
-    return verify_sources([("", list(entries))], classpath, limits)
+    return verify_inputs([Input("", list(entries))], [Input("", list(classpath))], limits)
 
 
-def verify_sources(
-    sources: Sequence[tuple[str, Sequence[Entry]]], classpath: Iterable[Entry], limits: Limits
-) -> Verification:
-    """Verify several named inputs. Each sees its own classes, then the others', then the path."""
+def verify_inputs(inputs: list[Input], classpath: list[Input], limits: Limits) -> Verification:
+    """Each input sees its own classes, then the others', then the path."""
     verifier = Verifier(limits)
-    read = [_read(entries) for _, entries in sources]
-    for classes, _ in reversed([*read, _read(classpath)]):
+    read = [_read(each.entries) for each in inputs]
+    for classes, _ in reversed([*read, *(_read(each.entries) for each in classpath)]):
         _declare(verifier, classes)
     failures: list[Failure] = []
     signed = False
-    for (source, entries), (classes, found) in zip(sources, read, strict=True):
+    for (source, entries), (classes, found) in zip(inputs, read, strict=True):
         found = [*found, *_verify_classes(verifier, classes)]
         if manifest.is_signed(entries):
             signed = True

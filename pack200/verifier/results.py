@@ -1,10 +1,18 @@
-"""What verification finds, as plain values."""
+"""What verification takes and what it finds, as plain values."""
 
 # Runs interpreted.
 
 from typing import NamedTuple
 
+from pack200.container.entry import Entry
 from pack200.errors import printable
+
+
+class Input(NamedTuple):
+    """The entries of one jar, archive or folder, and what to call it in a failure."""
+
+    name: str
+    entries: list[Entry]
 
 
 class Failure(NamedTuple):

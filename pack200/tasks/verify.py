@@ -1,0 +1,63 @@
+"""Verifies the classes in class files, folders, jars and archives."""
+
+import os
+from collections.abc import Iterable
+
+from pack200.container.entry import Entry, Jar
+from pack200.container.files import Source, read_source
+from pack200.errors import Pack200Error, VerifyError, printable
+from pack200.limits import DEFAULT_LIMITS, Limits
+from pack200.tasks.loading import load_jar
+from pack200.tasks.names import is_archive_name
+from pack200.verifier.entries import verify_entries, verify_inputs
+from pack200.verifier.results import Input, Verification
+
+
+def verify(
+    *sources: Source, classpath: Iterable[Source] = (), limits: Limits = DEFAULT_LIMITS
+) -> Verification:
+    """Verify class files, folders, jars and archives, as a JVM does when it links a class.
+
+    `classpath` supplies the classes that they refer to. A class that fails is in the result;
+    only an input that cannot be read raises an error.
+    """
+    inputs = [each for source in sources for each in load_inputs(source, limits)]
+    libraries = [each for source in classpath for each in load_inputs(source, limits)]
+    return verify_inputs(inputs, libraries, limits)
+
+
+def load_inputs(source: Source, limits: Limits) -> list[Input]:
+    """The source itself and, if it is a folder, each jar and archive in it."""
+    limits.validate()
+    path = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
+    is_folder = os.path.isdir(path)
+    if path.endswith(".class") and not is_folder:
+        # Taken at its word, so that a class with a damaged start is a failure like any other.
+        return [Input(path, [Entry(os.path.basename(path), read_source(path, limits))])]
+    entries = list(load_jar(source, limits).entries)
+    inputs = [Input(path, entries)]
+    for entry in entries:
+        if is_folder and (entry.name.lower().endswith(".jar") or is_archive_name(entry.name)):
+            inputs.append(Input(os.path.join(path, entry.name), _inner_entries(entry, limits)))
+    return inputs
+
+
+def verified(jar: Jar, limits: Limits) -> tuple[Jar, Verification]:
+    """The jar, with its entries in a list. Raises `VerifyError` if one of them fails."""
+    entries = list(jar.entries)
+    result = verify_entries(entries, limits=limits)
+    if not result.ok:
+        first, *others = result.failures
+        more = f" (and {len(others):,} more; `pack200 verify` shows all)" if others else ""
+        error = VerifyError(f"verification failed: {first}{more}")
+        error.failures = result.failures
+        raise error
+    return Jar(entries, jar.prefix, jar.comment), result
+
+
+def _inner_entries(entry: Entry, limits: Limits) -> list[Entry]:
+    try:
+        return list(load_jar(entry.data, limits).entries)
+    except Pack200Error as error:
+        error.args = (f"{printable(entry.name)}: {error}",)
+        raise
