@@ -31,17 +31,25 @@ class CheckFailed(Exception):
     """Our result is not the reference's."""
 
 
+class ReferenceIsWrong(Exception):
+    """Our result is not the reference's, because ours is right."""
+
+
 def require(holds, fault):
     if not holds:
         raise CheckFailed(fault)
 
 
-def unpacks_like_the_jdk(archive, scratch):
-    """The same entries as unpack200 gives, and on request the same JAR."""
+def unpacks_like_the_jdk(jar, archive, scratch):
+    """The archive of this jar gives the entries that unpack200 gives and, on request, its JAR."""
     theirs, ours = JDK11.unpack(archive, scratch / "theirs.jar"), scratch / "ours.jar"
     result = pack200.unpack(archive, ours)
-    for expected, found in zip_longest(_entries(theirs), _entries(ours)):
-        require(expected == found, f"the entry {(expected or found)[0]} differs from unpack200's")
+    pairs = zip_longest(_entries(theirs), _entries(ours))
+    if differing := [(expected or found)[0] for expected, found in pairs if expected != found]:
+        # unpack200 overflows in some codings (spec-notes/codings.md). Then the original decides.
+        wrong = _changed_entries(jar, theirs) - _changed_entries(jar, ours)
+        require(wrong.issuperset(differing), f"the entry {differing[0]} differs from unpack200's")
+        raise ReferenceIsWrong(f"unpack200 corrupts {', '.join(differing)}; ours is the original")
     ratio = result.output_size / theirs.stat().st_size
     require(ratio <= LARGEST_JAR, f"our JAR is {ratio:.3f} times the size of unpack200's")
     _require_same_jar(archive, theirs)
@@ -131,6 +139,10 @@ def _entries(path):
     with zipfile.ZipFile(path) as jar:
         for info in jar.infolist():
             yield info.filename, info.date_time, info.compress_type, jar.read(info)
+
+
+def _changed_entries(old, new):
+    return {each.entry for each in pack200.diff(old, new).differences if each.kind == "class"}
 
 
 def _require_same_jar(archive, theirs):

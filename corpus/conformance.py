@@ -51,8 +51,9 @@ def unpack_one(jar, recipe, cached_only, scratch):
         archive = recipe.archive(jar)
         JDK11.unpack(archive, scratch / "theirs.jar")
     except ToolFailed as error:
-        raise Skipped(f"the reference fails: {str(error).splitlines()[1:2]}") from None
-    return checks.unpacks_like_the_jdk(archive, scratch)
+        said = [line for line in str(error).splitlines()[1:] if line and "deprecated" not in line]
+        raise Skipped(f"the reference tools fail: {said[0] if said else error}") from None
+    return checks.unpacks_like_the_jdk(jar, archive, scratch)
 
 
 def packing():
@@ -89,7 +90,7 @@ def attempt(check):
     with tempfile.TemporaryDirectory() as scratch:
         try:
             return "ok", check(Path(scratch))
-        except Skipped as reason:
+        except (Skipped, checks.ReferenceIsWrong) as reason:
             return "skipped", reason
         except Exception as error:
             return "FAILED", f"{type(error).__name__}: {error}"

@@ -8,6 +8,8 @@ import org.apache.commons.compress.harmony.pack200.PackingOptions;
 public class CommonsPack {
     public static void main(String[] arguments) throws Exception {
         PackingOptions options = new PackingOptions();
+        // Its segments state no size, so unpack200 would stop after the first without a word.
+        options.setSegmentLimit(-1);
         options.setGzip(arguments[1].endsWith(".gz"));
         try (OutputStream out = new FileOutputStream(arguments[1])) {
             new Archive(new JarFile(arguments[0]), out, options).pack();
