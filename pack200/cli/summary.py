@@ -9,7 +9,7 @@ from pack200.cli.process import FAILURE, SUCCESS
 from pack200.cli.report import Report, byte_size, counted
 
 if TYPE_CHECKING:
-    from pack200.packer.archive import PassedClass  # type: ignore[import-not-found,import-untyped,unused-ignore]
+    from pack200.packer.refusal import PassedClass
     from pack200.tasks.folders import Conversion
     from pack200.tasks.pack import PackResult
     from pack200.tasks.repack import RepackResult

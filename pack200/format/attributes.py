@@ -32,7 +32,7 @@ _ROLES: Final = {
 }
 
 ACCESS_BITS: Final = 0xFFFF
-_LOW_BITS: Final = 32
+LOW_BITS: Final = 32
 _ALL_BITS: Final = 63
 _BYTES_PER_LAYOUT_CHARACTER: Final = 1024  # what parsing can cost, at worst
 
@@ -70,7 +70,7 @@ def in_band_order(kinds: list[AttributeKind]) -> list[AttributeKind]:
 
 def flag_limit(header: Header, context: i64) -> i64:
     """The first index that has no flag bit."""
-    return _ALL_BITS if header.has(HAVE_CLASS_FLAGS_HI << context) else _LOW_BITS
+    return _ALL_BITS if header.has(HAVE_CLASS_FLAGS_HI << context) else LOW_BITS
 
 
 @final
@@ -101,7 +101,7 @@ class DefinitionBands:
 
     def put(self, context: i64, index: i64, name: i64, layout: i64) -> None:
         """Indexes that have no flag bit must come in order."""
-        self.headers.put(context | (index + 1 << 2 if index < _LOW_BITS else 0))
+        self.headers.put(context | (index + 1 << 2 if index < LOW_BITS else 0))
         self.names.put(name)
         self.layouts.put(layout)
 
@@ -129,7 +129,7 @@ class AttributeBands:
         self.definitions: Final = defined
         self.attribute_bits: Final[i64] = sum([1 << index for index in flagged if index < limit])
         self.overflow_bit: Final = overflow_bit
-        high_words = holders if limit > _LOW_BITS else 0
+        high_words = holders if limit > LOW_BITS else 0
         self.flags_hi: Final = wire.band(f"{name}_flags_hi", UNSIGNED5, high_words)
         self.flags_lo: Final = wire.band(f"{name}_flags_lo", UNSIGNED5, holders)
         lists = self.flags_lo.count(overflow_bit, overflow_bit) if overflow_bit else 0
@@ -150,7 +150,7 @@ class AttributeBands:
             return low
         if self.flags_hi.at(holder) < 0:
             raise self.flags_hi.fault("sets bit 63")
-        return self.flags_hi.at(holder) << _LOW_BITS | low
+        return self.flags_hi.at(holder) << LOW_BITS | low
 
     def occurrences(self, role: i64) -> i64:
         return sum([int(kind.occurrences) for kind in self.kinds if kind.role == role])

@@ -2,8 +2,9 @@
 
 from typing import Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
+from pack200.classfile.descriptors import argument_slots
 from pack200.coding.bhsd import DELTA5, UDELTA5, Coding
 from pack200.format import pools
 from pack200.format.band import NO_POOL, Band, Wire
@@ -32,6 +33,7 @@ class Constants:
         self.firsts: Final = IntList()
         self.seconds: Final = IntList()
         self.texts: Final[list[bytes]] = []
+        self._slots: Final = IntList()  # by index into texts, or -1 if not yet counted
         self._lists: Final = IntList()
         self._lists.put(0)
         self.add(NO_POOL, 0, 0)
@@ -82,6 +84,15 @@ class Constants:
 
     def descriptor(self, descr: i64) -> bytes:
         return self.text(self.second(descr))
+
+    def argument_slots(self, descr: i64) -> i64:
+        text = self.first(self.second(descr))
+        slots = self._slots
+        while slots.size <= text:
+            slots.put(-1)
+        if slots.at(text) < 0:
+            slots.values[text] = i32(argument_slots(self.texts[text]))
+        return slots.at(text)
 
 
 def first_is_reference(pool: i64) -> bool:

@@ -30,34 +30,42 @@ class InnerClassRows:
     """Rows of an inner class, its outer class, its name and its flags. The first three are ids."""
 
     def __init__(self) -> None:
-        self._cells: Final = IntList()
+        self.cells: Final = IntList()
 
     def count(self) -> i64:
-        return self._cells.size >> 2
+        return self.cells.size >> 2
 
     def truncate(self, count: i64) -> None:
-        self._cells.size = 4 * count
+        self.cells.size = 4 * count
 
     def put(self, inner: i64, outer: i64, name: i64, flags: i64) -> None:
-        self._cells.put(inner)
-        self._cells.put(outer)
-        self._cells.put(name)
-        self._cells.put(flags)
+        self.cells.put(inner)
+        self.cells.put(outer)
+        self.cells.put(name)
+        self.cells.put(flags)
 
     def copy(self, rows: "InnerClassRows", row: i64) -> None:
         self.put(rows.inner(row), rows.outer(row), rows.name(row), rows.flags(row))
 
+    def equal(self, row: i64, rows: "InnerClassRows", other: i64) -> bool:
+        return (
+            self.inner(row) == rows.inner(other)
+            and self.outer(row) == rows.outer(other)
+            and self.name(row) == rows.name(other)
+            and self.flags(row) == rows.flags(other)
+        )
+
     def inner(self, row: i64) -> i64:
-        return self._cells.at(4 * row)
+        return self.cells.at(4 * row)
 
     def outer(self, row: i64) -> i64:
-        return self._cells.at(4 * row + 1)
+        return self.cells.at(4 * row + 1)
 
     def name(self, row: i64) -> i64:
-        return self._cells.at(4 * row + 2)
+        return self.cells.at(4 * row + 2)
 
     def flags(self, row: i64) -> i64:
-        return self._cells.at(4 * row + 3)
+        return self.cells.at(4 * row + 3)
 
 
 @final
@@ -83,13 +91,9 @@ class InnerClassTable:
     def find(self, rows: InnerClassRows, row: i64) -> i64:
         """The table's row that equals this one in all four parts, or -1."""
         own = self.row_of(rows.inner(row))
-        same = (
-            own >= 0
-            and self.rows.outer(own) == rows.outer(row)
-            and self.rows.name(own) == rows.name(row)
-            and self.rows.flags(own) == rows.flags(row)
-        )
-        return own if same else -1
+        if own >= 0 and self.rows.equal(own, rows, row):
+            return own
+        return -1
 
     def relevant(self, this_class: i64, classes: IntList, start: i64, end: i64) -> IntList:
         """In order, the rows for a class whose Class constants are `classes[start:end]`."""

@@ -40,12 +40,12 @@ _TYPE_ANNOTATIONS: Final = (
     "local_N local_P local_O local_slot catch_H offset_P argument_P argument_B "
     "path_N path_kind path_argument " + _ANNOTATION_BANDS,
 )
+VERIFICATION_TYPE: Final = "[TB(7)[RCH](8)[PH]()[]]"
 _STACK_MAP: Final = (
     "[NH[(1)]]"
     "[TB(64-127)[(2)](247)[(1)(2)](248-251)[(1)](252)[(1)(2)](253)[(1)(2)(2)]"
     "(254)[(1)(2)(2)(2)](255)[(1)NH[(2)]NH[(2)]]()[]]"
-    "[H]"
-    "[TB(7)[RCH](8)[PH]()[]]",
+    "[H]" + VERIFICATION_TYPE,
     "N frame_T local_N stack_N offset T RC P",
 )
 _LOCAL_VARIABLES: Final = ("NH[PHOHRUHRSHH]", "N bci_P span_O name_RU type_RS slot")

@@ -37,7 +37,7 @@ class Contents:
             data, self.wrappers, checksums = bare.data, bare.wrappers, bare.checksums
             self._size = bare.taken or self._size
         if sniff.kind(data) == "archive":
-            from pack200.unpacker.archive import Archive  # type: ignore[import-not-found,import-untyped,unused-ignore]
+            from pack200.unpacker.archive import Archive
 
             self._archive = Archive(data, limits, restore=restore)
             self.jar: Jar = self._archive.jar(embedded=embedded and not self.wrappers)

@@ -9,12 +9,12 @@ from pack200.container.files import Source, Target, read_source
 from pack200.container.jar_reader import read_jar
 from pack200.container.wrappers import wrap
 from pack200.limits import DEFAULT_LIMITS, Limits
-from pack200.packer.archive import PassedClass  # type: ignore[import-not-found,import-untyped,unused-ignore]
 from pack200.packer.options import PackOptions
+from pack200.packer.refusal import PassedClass
 from pack200.tasks.names import Wrapper, wrapper_for
 from pack200.tasks.output import Output, copy
 from pack200.tasks.progress import Progress
-from pack200.tasks.signing import pack_keeping_signatures  # type: ignore[import-not-found,import-untyped,unused-ignore]
+from pack200.tasks.signing import pack_keeping_signatures
 
 
 class PackResult(NamedTuple):

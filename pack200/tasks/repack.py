@@ -10,8 +10,9 @@ from pack200.container.jar_reader import read_jar
 from pack200.container.jar_writer import Style, write_jar
 from pack200.errors import JarError, printable
 from pack200.limits import DEFAULT_LIMITS, Limits
-from pack200.packer.archive import PassedClass, pack_entries  # type: ignore[import-not-found,import-untyped,unused-ignore]
+from pack200.packer.archive import pack_entries
 from pack200.packer.options import PackOptions
+from pack200.packer.refusal import PassedClass
 from pack200.tasks.loading import load_jar
 from pack200.tasks.output import Output
 from pack200.tasks.progress import Progress

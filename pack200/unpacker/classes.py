@@ -162,7 +162,9 @@ class ClassBuilder:
             handlers = bands.handler_count.take()
         else:
             max_stack, extra_locals, handlers = split_code_header(header)
-        arguments = self._code.argument_slots(self._method) + (0 if self._method_is_static else 1)
+        arguments = self._constants.argument_slots(self._method) + (
+            0 if self._method_is_static else 1
+        )
         writer.u2(max_stack)
         writer.u2(arguments + extra_locals)
         self._code.write()

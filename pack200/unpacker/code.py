@@ -2,18 +2,17 @@
 
 from typing import Final, final
 
-from mypy_extensions import i32, i64
+from mypy_extensions import i64
 
 from pack200.classfile import instructions as shape
 from pack200.classfile import opcodes as op
-from pack200.classfile.descriptors import argument_slots
 from pack200.format import bytecode as bc
 from pack200.format import pools
 from pack200.format.bytecode import BytecodeBands, Subsets
 from pack200.format.constants import Constants
 from pack200.format.pools import Pools
 from pack200.format.renumbering import Renumbering
-from pack200.ints import IntList, wrap32, zeros
+from pack200.ints import IntList, wrap32
 from pack200.unpacker.class_writer import ClassWriter, Misfit, unsigned
 
 # Shapes that only pseudo-opcodes have, after those of the JVM's instructions.
@@ -54,16 +53,9 @@ class CodeBuilder:
         self._fields: Final = Subsets(constants, numbering.ids(pools.FIELD))
         self._methods: Final = Subsets(constants, methods)
         self._constructors: Final = Subsets(constants, bc.constructors(constants, methods))
-        self._slots: Final = zeros(len(constants.texts))  # by descriptor: argument slots plus one
         self._branches: Final = IntList()  # where the offset goes, its size, which instruction
         self._start: i64 = 0
         self._new_class: i64 = 0
-
-    def argument_slots(self, descr: i64) -> i64:
-        text = self._constants.first(self._constants.second(descr))
-        if self._slots[text] == 0:
-            self._slots[text] = i32(argument_slots(self._constants.texts[text]) + 1)
-        return i64(self._slots[text]) - 1
 
     def write(self) -> None:
         """The next method's code_length and code."""
@@ -123,7 +115,7 @@ class CodeBuilder:
         if form == op.NEW:
             self._new_class = constant
         elif form == op.INVOKEINTERFACE:
-            writer.u1(1 + self.argument_slots(self._constants.second(constant)))
+            writer.u1(1 + self._constants.argument_slots(self._constants.second(constant)))
             writer.u1(0)
         elif form == op.INVOKEDYNAMIC:
             writer.u2(0)

@@ -1,0 +1,159 @@
+"""Makes one table of all the classes' InnerClasses rows (spec-notes/output.md, section 4)."""
+
+from typing import Final, final
+
+from mypy_extensions import i32, i64
+
+from pack200.classfile.cursor import Cursor
+from pack200.classfile.mutf8 import sort_key
+from pack200.format import pools, predefined, predictions
+from pack200.format.constants import Constants
+from pack200.format.inner_classes import EXPLICIT, InnerClassRows, InnerClassTable
+from pack200.format.segment import Segment
+from pack200.ints import IntList, Ints, zeros
+from pack200.packer import refusal
+from pack200.packer.attributes import AttributeRecorder
+from pack200.packer.checkpoint import Checkpoint
+from pack200.packer.refusal import Refusal
+from pack200.packer.source import ClassSource
+
+# Marks on the rows that are relevant to a class: whether the class itself has them.
+_MISSING: Final = 1
+_PRESENT: Final = 2
+
+
+@final
+class InnerClassPacker:
+    """Notes each class's rows, and the Class constants that will make rows relevant to it."""
+
+    def __init__(self, constants: Constants, checkpoint: Checkpoint) -> None:
+        self.classes: Final = checkpoint.watch(IntList())
+        self._constants: Final = constants
+        self._rows: Final = InnerClassRows()
+        self._class_ends: Final = checkpoint.watch(IntList())
+        self._row_ends: Final = checkpoint.watch(IntList())
+        checkpoint.watch(self._rows.cells)
+
+    def end_class(self, source: ClassSource, attribute: Cursor | None) -> None:
+        """Call last: the constants that only the rows use make no row relevant."""
+        end = self.classes.size
+        if attribute is not None:
+            self._read_rows(source, attribute)
+        self.classes.size = end
+        self._class_ends.put(end)
+        self._row_ends.put(self._rows.count())
+
+    def finish(self, segment: Segment, recorder: AttributeRecorder) -> None:
+        table = self._table(segment)
+        marks = zeros(table.rows.count())
+        class_start: i64 = 0
+        row_start: i64 = 0
+        for holder in range(self._class_ends.size):
+            class_end = self._class_ends.at(holder)
+            row_end = self._row_ends.at(holder)
+            this_class = segment.classes.this.at(holder)
+            relevant = table.relevant(this_class, self.classes, class_start, class_end)
+            local = self._difference(table, relevant, row_start, row_end, marks)
+            if local.count():
+                if row_start == row_end:
+                    local.truncate(0)  # a count of 0 suppresses the attribute
+                _send_local_rows(table, local, recorder, holder)
+            class_start = class_end
+            row_start = row_end
+
+    def _read_rows(self, source: ClassSource, cursor: Cursor) -> None:
+        count = cursor.u2()
+        if count == 0:
+            raise Refusal(refusal.IRREGULAR, "its InnerClasses attribute is empty")
+        for _ in range(count):
+            inner = source.constant(cursor.u2(), pools.CLASS)
+            outer = source.optional(cursor.u2(), pools.CLASS)
+            name = source.optional(cursor.u2(), pools.UTF8)
+            self._rows.put(inner, outer, name, cursor.u2())
+        cursor.finish("the InnerClasses attribute")
+
+    def _table(self, segment: Segment) -> InnerClassTable:
+        """Where classes disagree about a row, the first wins, or the first that is predictable."""
+        rows = self._rows
+        constants = self._constants
+        chosen = zeros(constants.count())  # by class: its row plus one
+        inner_classes = []
+        for row in range(rows.count()):
+            inner = rows.inner(row)
+            rival = i64(chosen[inner]) - 1
+            if rival < 0:
+                inner_classes.append(inner)
+            elif (
+                rows.equal(row, rows, rival)
+                or self._predictable(rival)
+                or not self._predictable(row)
+            ):
+                continue
+            chosen[inner] = i32(row + 1)
+        inner_classes.sort(key=lambda inner: sort_key(constants.class_name(inner)))
+        table = InnerClassRows()
+        bands = segment.inner_classes
+        for inner in inner_classes:
+            row = i64(chosen[inner]) - 1
+            table.copy(rows, row)
+            bands.this_class.put(inner)
+            if self._predictable(row):
+                bands.flags.put(rows.flags(row))
+            else:
+                bands.flags.put(rows.flags(row) | EXPLICIT)
+                bands.outer_class.put(rows.outer(row))
+                bands.name.put(rows.name(row))
+        segment.header.fields["ic_count"] = table.count()
+        return InnerClassTable(table, constants.count())
+
+    def _predictable(self, row: i64) -> bool:
+        rows = self._rows
+        constants = self._constants
+        inner = constants.class_name(rows.inner(row))
+        outer = constants.class_name(rows.outer(row)) if rows.outer(row) else None
+        name = constants.text(rows.name(row)) if rows.name(row) else None
+        return predictions.is_plainly_nested(inner) and predictions.outer_and_name(inner) == (
+            outer,
+            name,
+        )
+
+    def _difference(
+        self, table: InnerClassTable, relevant: IntList, start: i64, end: i64, marks: Ints
+    ) -> InnerClassRows:
+        """The local rows that turn the relevant rows into the class's own."""
+        for at in range(relevant.size):
+            marks[relevant.at(at)] = _MISSING
+        added = InnerClassRows()
+        for row in range(start, end):
+            own = table.find(self._rows, row)
+            if own >= 0 and marks[own] == _MISSING:
+                marks[own] = _PRESENT
+                continue
+            if own >= 0 and marks[own] == _PRESENT:
+                # The class repeats a relevant row. Sent once, the row would be removed instead.
+                marks[own] = 0
+                added.copy(self._rows, row)
+                added.copy(self._rows, row)
+            added.copy(self._rows, row)
+        for at in range(relevant.size):
+            if marks[relevant.at(at)] == _MISSING:
+                added.copy(table.rows, relevant.at(at))
+            marks[relevant.at(at)] = 0
+        return added
+
+
+def _send_local_rows(
+    table: InnerClassTable, local: InnerClassRows, recorder: AttributeRecorder, holder: i64
+) -> None:
+    kind = recorder.predefined(predefined.INNER_CLASSES)
+    recorder.set_bit(holder, kind)
+    count, inner_class, flags, outer_class, name = kind.layout.bands
+    count.put(local.count())
+    for row in range(local.count()):
+        inner_class.put(local.inner(row))
+        if table.find(local, row) >= 0:
+            flags.put(0)
+        else:
+            flags.put(local.flags(row) or EXPLICIT)
+            outer_class.put(local.outer(row))
+            name.put(local.name(row))
