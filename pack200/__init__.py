@@ -26,6 +26,7 @@ _EXPORTS = {
     "packer.options": ["AttributeRule", "PackOptions"],
     "tasks.diff": ["diff"],
     "tasks.folders": ["Conversion", "pack_folder", "unpack_folder"],
+    "tasks.inspect": ["Inspection", "inspect"],
     "tasks.loading": ["Contents", "entries"],
     "tasks.pack": ["PackResult", "pack"],
     "tasks.repack": ["RepackResult", "repack"],
@@ -56,6 +57,8 @@ if TYPE_CHECKING:
     from pack200.tasks.folders import Conversion as Conversion
     from pack200.tasks.folders import pack_folder as pack_folder
     from pack200.tasks.folders import unpack_folder as unpack_folder
+    from pack200.tasks.inspect import Inspection as Inspection
+    from pack200.tasks.inspect import inspect as inspect
     from pack200.tasks.loading import Contents as Contents
     from pack200.tasks.loading import entries as entries
     from pack200.tasks.pack import PackResult as PackResult

@@ -16,6 +16,7 @@ SUBCOMMANDS: Final = {
     "pack": "pack200.cli.pack",
     "repack": "pack200.cli.repack",
     "list": "pack200.cli.listing",
+    "inspect": "pack200.cli.inspect",
     "verify": "pack200.cli.verify",
     "diff": "pack200.cli.diff",
 }

@@ -7,6 +7,7 @@ import lzma
 import re
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 
 from pack200.container import framing, sniff
 from pack200.errors import ArchiveError, LimitError
@@ -36,6 +37,21 @@ def expand(
     return content, reader.at
 
 
+def salvage(data: bytes, limits: Limits, size: int) -> tuple[bytes, list[str]]:
+    """What can be read under the wrappers of a cut or damaged file, and those wrappers.
+
+    Stops at about `size` bytes.
+    """
+    wrappers: list[str] = []
+    for _ in range(limits.wrapper_depth):
+        kind = sniff.kind(data)
+        if kind is None or kind in ("archive", "zip"):
+            break
+        wrappers.append(kind)
+        data = _Reader(data, kind, limits).readable(size)
+    return data, wrappers
+
+
 class _Reader:
     """A position in one wrapper, which for gzip and xz may have several members."""
 
@@ -57,6 +73,16 @@ class _Reader:
             # In a larger file, a member that follows a whole archive belongs to something else.
             if (embedded and self._is_whole(content)) or not self._find_member():
                 return content.getvalue()
+
+    def readable(self, size: int) -> bytes:
+        content = io.BytesIO()
+        with suppress(ArchiveError, LimitError):
+            while not content.tell() or self._find_member():
+                for piece in self._member():
+                    content.write(piece)
+                    if self.size >= size:
+                        return content.getvalue()
+        return content.getvalue()
 
     def _account_for(self, head: bytes, on_trust: int) -> None:
         """Refuse content that grows on with no reason to."""

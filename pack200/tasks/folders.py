@@ -7,8 +7,9 @@ from contextlib import closing, suppress
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
+from pack200.container import sniff
 from pack200.container.files import Path, display_name, reporting
-from pack200.container.peek import holds_archive
+from pack200.container.streams import salvage
 from pack200.errors import FileError, OptionError, Pack200Error
 from pack200.limits import DEFAULT_LIMITS, Limits
 from pack200.packer.options import PackOptions
@@ -21,6 +22,8 @@ from pack200.tasks.unpack import UnpackOptions, UnpackResult, unpack
 
 Result = TypeVar("Result")
 Paths = tuple[str, str]  # a source and its target
+
+_SAMPLE = 1 << 12  # bytes of a file that tell whether it is an archive
 
 
 class Conversion(NamedTuple, Generic[Result]):
@@ -141,7 +144,7 @@ def _is_archive(path: str) -> bool:
     if names.is_archive_name(path):
         return True
     with suppress(OSError), open(path, "rb") as file:
-        return holds_archive(file)
+        return sniff.kind(salvage(file.read(_SAMPLE), DEFAULT_LIMITS, _SAMPLE)[0]) == "archive"
     return False
 
 

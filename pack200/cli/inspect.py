@@ -1,0 +1,167 @@
+"""`pack200 inspect`."""
+
+import shutil
+import sys
+import textwrap
+from dataclasses import asdict, replace
+from typing import Final
+
+import click
+
+from pack200.cli import options
+from pack200.cli.files import label, source_of, working_on
+from pack200.cli.report import Report, byte_size, counted, show, show_json, wants_color
+from pack200.errors import ArchiveError, OptionError, printable
+from pack200.limits import Limits
+from pack200.tasks.inspect import BandReport, Inspection, SegmentReport, inspect
+
+SHOWN_NAMES: Final = 10  # classes carried as files that are named without -v
+WIDEST_NAME: Final = 48
+WIDEST_CODING: Final = 20
+EIGHTHS: Final = " ▏▎▍▌▋▊▉█"
+
+
+@click.command(
+    epilog=options.examples(
+        "pack200 inspect app.pack.gz",
+        "pack200 inspect --band cp_Method_desc app.pack.gz",
+        "pack200 inspect --json app.pack.gz",
+    )
+)
+@click.argument("source", metavar="FILE")
+@click.option("--band", metavar="NAME", help="Print this band's values, with references resolved.")
+@options.json_option
+@options.offset_option
+@options.limits_option
+@options.report_options
+def command(
+    source: str, band: str | None, as_json: bool, offset: int | None, limits: Limits, report: Report
+) -> None:
+    """Show how an archive is made, and where its bytes go.
+
+    For a damaged archive it shows all that comes before the fault, and the exit status is 1.
+    """
+    with working_on(source):
+        found = inspect(source_of(source), band=band, offset=offset, limits=limits)
+        if band is not None:
+            _show_band(found, band, as_json)
+        elif as_json:
+            show_json(asdict(found))
+        else:
+            _show_archive(label(source), found, verbose=report.verbosity > 0)
+        if found.fault:
+            raise ArchiveError(found.fault)
+
+
+def _show_band(found: Inspection, name: str, as_json: bool) -> None:
+    chosen = [
+        (number, band)
+        for number, segment in enumerate(found.segments, 1)
+        for band in segment.bands
+        if band.values is not None
+    ]
+    if not chosen and not found.fault:
+        raise OptionError(f"no band called {name} has values; without --band, those are listed")
+    if as_json:
+        bands = [{"segment": number, **vars(band)} for number, band in chosen]
+        show_json({"bands": bands, "fault": found.fault})
+        return
+    for number, band in chosen:
+        pool = f", in pool {band.pool}" if band.pool else ""
+        show(f"{name}, segment {number}: {counted(band.count, 'value')}{pool}, {band.coding}")
+        for position, value in enumerate(band.values or []):
+            show(f"{position:>8}  {_value_text(name, value)}")
+
+
+def _value_text(band: str, value: int | str | None) -> str:
+    if isinstance(value, int) and band.endswith(("_flags_lo", "_flags_hi", "_flags")):
+        from bitstring import Bits
+
+        return " ".join(byte.bin for byte in Bits(int=value, length=32).cut(8))
+    return "null" if value is None else str(value)
+
+
+def _show_archive(name: str, found: Inspection, verbose: bool) -> None:
+    show(f"{name}: {byte_size(found.size)}")
+    _field("wrappers", ", ".join(found.wrappers) or "none")
+    kind = "a plain jar" if found.plain_jar else counted(len(found.segments), "segment")
+    entries = "" if found.fault else f", {counted(found.entries, 'entry', 'entries')}"
+    _field("content", f"{byte_size(found.bare_size)}, {kind}{entries}")
+    for number, segment in enumerate(found.segments, 1):
+        show()
+        show(f"Segment {number}, at offset {segment.offset:,}")
+        if segment.version:
+            _show_segment(segment, verbose)
+    if bands := _summed([band for segment in found.segments for band in segment.bands]):
+        show()
+        _show_chart(bands)
+
+
+def _show_segment(segment: SegmentReport, verbose: bool) -> None:
+    header = segment.header
+    _field("version", f"{segment.version}")
+    _field("options", " ".join([f"{segment.option_bits:#06x}", *segment.options]))
+    _field("header", " ".join(f"{name}={value}" for name, value in header.items()))
+    _field("pools", " ".join(f"{name}={size}" for name, size in segment.pools.items() if size))
+    for layout in segment.layouts:
+        _field("layout", f"{layout.context} {layout.index}: {layout.name}={layout.layout}")
+    names = segment.classes_as_files
+    if names:
+        _field("as files", counted(len(names), "class", "classes"))
+    for name in names if verbose else names[:SHOWN_NAMES]:
+        _field("", name)
+    if len(names) > SHOWN_NAMES and not verbose:
+        _field("", f"and {len(names) - SHOWN_NAMES:,} more, which -v names")
+
+
+def _field(name: str, text: str) -> None:
+    width = shutil.get_terminal_size().columns - 12
+    lines = textwrap.wrap(
+        printable(text), max(width, 40), break_long_words=False, break_on_hyphens=False
+    )
+    for line in lines:
+        show(f"  {name:10}{line}")
+        name = ""
+
+
+def _summed(bands: list[BandReport]) -> list[BandReport]:
+    """One row for each name, over all the segments."""
+    rows: dict[str, BandReport] = {}
+    for band in bands:
+        row = rows.setdefault(band.name, replace(band, count=0, size=0, compressed=0))
+        row.coding = row.coding if row.coding == band.coding else "various"
+        row.count += band.count
+        row.size += band.size
+        row.compressed += band.compressed
+    return list(rows.values())
+
+
+def _show_chart(bands: list[BandReport]) -> None:
+    name_width = min(max(len(band.name) for band in bands), WIDEST_NAME)
+    coding_width = min(max(len(band.coding) for band in bands), WIDEST_CODING)
+
+    def row(name: str, coding: str, *numbers: str) -> str:
+        if len(coding) > WIDEST_CODING:
+            coding = coding[: WIDEST_CODING - 3] + "..."
+        columns = "".join(f"{number:>11}" for number in numbers)
+        return f"{printable(name):{name_width}}  {coding:{coding_width}}{columns}"
+
+    heading = row("Band", "Coding", "Count", "Raw", "Deflated")
+    bar_width = max(shutil.get_terminal_size().columns - len(heading) - 2, 10)
+    largest = max(band.compressed for band in bands)
+    show(heading)
+    for band in bands:
+        numbers = [f"{number:,}" for number in (band.count, band.size, band.compressed)]
+        bar = _bar(bar_width * band.compressed / largest)
+        print(f"{row(band.name, band.coding, *numbers)} {bar}".rstrip())
+    raw, compressed = sum(band.size for band in bands), sum(band.compressed for band in bands)
+    show(row("total", "", "", f"{raw:,}", f"{compressed:,}"))
+
+
+def _bar(cells: float) -> str:
+    whole, eighths = divmod(round(cells * 8), 8)
+    if sys.stdout.encoding.lower().startswith("utf"):
+        bar = (EIGHTHS[-1] * whole + EIGHTHS[eighths]).rstrip()
+    else:
+        bar = "#" * round(cells)
+    return click.style(bar, fg="cyan") if bar and wants_color(sys.stdout) else bar

@@ -1,0 +1,179 @@
+"""What an archive is made of, as far as it can be read."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from deflate import deflate_compress
+
+from pack200.classfile.mutf8 import display
+from pack200.container import sniff
+from pack200.container.files import Source, read_source
+from pack200.container.streams import salvage
+from pack200.container.wrappers import unwrap
+from pack200.errors import ArchiveError, Pack200Error
+from pack200.format import files, header, pools
+from pack200.format.band import NO_POOL, Band
+from pack200.format.predefined import CONTEXT_NAMES
+from pack200.format.segment import Segment
+from pack200.limits import DEFAULT_LIMITS, Limits
+from pack200.tasks.band_values import band_values
+from pack200.tasks.loading import Contents
+from pack200.unpacker.archive import Archive, SegmentReader
+
+
+@dataclass
+class BandReport:
+    """One band that has values, or the header."""
+
+    name: str
+    coding: str
+    count: int
+    offset: int
+    size: int
+    compressed: int
+    """Its size when deflated on its own, which shows about what it costs in the whole."""
+    pool: str | None = None
+    values: list[int | str | None] | None = None
+    """Only for the band that was asked for. A reference is the text of its constant."""
+
+
+@dataclass
+class LayoutReport:
+    """An attribute that a segment defines."""
+
+    context: str
+    index: int
+    name: str
+    layout: str
+
+
+@dataclass
+class SegmentReport:
+    offset: int
+    size: int = 0
+    version: str | None = None
+    option_bits: int = 0
+    options: list[str] = field(default_factory=list)
+    header: dict[str, int] = field(default_factory=dict)
+    pools: dict[str, int] = field(default_factory=dict)
+    layouts: list[LayoutReport] = field(default_factory=list)
+    classes_as_files: list[str] = field(default_factory=list)
+    bands: list[BandReport] = field(default_factory=list)
+
+
+@dataclass
+class Inspection:
+    """An archive's structure. Offsets count from the start of the bare archive."""
+
+    size: int
+    bare_size: int = 0
+    wrappers: list[str] = field(default_factory=list)
+    plain_jar: bool = False
+    """Whether the input holds a jar that was never packed."""
+    entries: int = 0
+    """How many entries can be made."""
+    segments: list[SegmentReport] = field(default_factory=list)
+    fault: str | None = None
+    """What is wrong with the archive. The rest describes what comes before the fault."""
+
+
+def inspect(
+    source: Source,
+    *,
+    band: str | None = None,
+    offset: int | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+) -> Inspection:
+    """Describe an archive, and give the values of one `band`. Damage is reported, not raised."""
+    limits.validate()
+    data = read_source(source, limits)
+    found = Inspection(len(data))
+    embedded = offset is not None
+    try:
+        unwrapped = unwrap(data, limits, offset or 0, embedded)
+        bare, found.wrappers = unwrapped.data, list(unwrapped.wrappers)
+    except ArchiveError as error:
+        bare, found.wrappers = salvage(data[offset or 0 :], limits, limits.unstated_size)
+        if not found.wrappers:
+            raise
+        found.fault = str(error)
+    found.bare_size = len(bare)
+    found.plain_jar = sniff.kind(bare) == "zip"
+    try:
+        if sniff.kind(bare) == "archive":
+            for reader in Archive(bare, limits).segments(embedded and not found.wrappers):
+                found.segments.append(SegmentReport(reader.start))
+                _read_segment(reader, bare, band, found.segments[-1])
+        # Sound bands may still describe a class that cannot be built.
+        for _ in Contents(data, limits, offset):
+            found.entries += 1
+    except Pack200Error as error:
+        found.fault = found.fault or str(error)
+    return found
+
+
+def _read_segment(
+    reader: SegmentReader, data: bytes, wanted: str | None, report: SegmentReport
+) -> None:
+    """Fill in the report, as far as possible even if this raises."""
+    chosen: list[tuple[Band, BandReport]] = []
+
+    def measure(name: str, coding: str, count: int, start: int, end: int) -> BandReport:
+        compressed = min(end - start, len(deflate_compress(memoryview(data)[start:end], 6)))
+        report.bands.append(BandReport(name, coding, count, start, end - start, compressed))
+        report.size = max(report.size, end - report.offset)
+        return report.bands[-1]
+
+    def watch(band: Band, coding: str, start: int, end: int) -> None:
+        measured = measure(band.name, coding, band.size, start, end)
+        measured.pool = None if band.pool == NO_POOL else _POOL_NAMES[band.pool]
+        if band.name == wanted:
+            chosen.append((band, measured))
+
+    try:
+        segment, _ = reader.read(watch)
+        size = reader.end - reader.file_bits
+        if size:
+            measure("file_bits", "bytes", size, reader.file_bits, reader.end)
+        report.layouts = list(_layouts(segment))
+        report.classes_as_files = list(_classes_as_files(segment))
+    finally:
+        if reader.bands_start > reader.start:
+            measure("header", "", 1, reader.start, reader.bands_start)
+            report.bands.sort(key=lambda band: band.offset)
+            _describe_header(reader.header, report)
+        for band, measured in chosen:
+            assert reader.constant_reader is not None
+            measured.values = band_values(band, reader.constant_reader.constants)
+
+
+# References to the last three depend on where they are used.
+_POOL_NAMES = [*pools.NAMES, "FieldValue", "ClassMember", "Constructor"]
+
+
+def _describe_header(read: header.Header, report: SegmentReport) -> None:
+    report.version = header.VERSION_NAMES[read.version]
+    report.option_bits = read.options
+    report.options = [name for bit, name in enumerate(header.OPTION_NAMES) if read.has(1 << bit)]
+    report.header = {
+        name: value for name, value in read.fields.items() if name not in header.POOL_COUNTS
+    }
+    report.pools = {pools.NAMES[pool]: read.pool_size(pool) for pool in range(pools.POOL_COUNT)}
+
+
+def _layouts(segment: Segment) -> Iterator[LayoutReport]:
+    for context, context_name in enumerate(CONTEXT_NAMES):
+        for index, ids in segment.definitions.decode(segment.header, context).items():
+            name, layout = (segment.constants.text(constant) for constant in ids)
+            if name.startswith(files.EXTRAS_MARK):  # the rest is data
+                name = files.EXTRAS_MARK.strip()
+            yield LayoutReport(context_name, index, display(name), display(layout))
+
+
+def _classes_as_files(segment: Segment) -> Iterator[str]:
+    bands = segment.files
+    for place in range(bands.name.size):
+        name = segment.constants.text(bands.name.at(place))
+        stub = bands.options.size and bands.options.at(place) & files.CLASS_STUB
+        if name.endswith(files.CLASS_SUFFIX) and not stub:
+            yield display(name)
