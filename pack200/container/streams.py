@@ -77,11 +77,13 @@ class _Reader:
     def readable(self, size: int) -> bytes:
         content = io.BytesIO()
         with suppress(ArchiveError, LimitError):
-            while not content.tell() or self._find_member():
+            while True:
                 for piece in self._member():
                     content.write(piece)
                     if self.size >= size:
                         return content.getvalue()
+                if not self._find_member():
+                    break
         return content.getvalue()
 
     def _account_for(self, head: bytes, on_trust: int) -> None:

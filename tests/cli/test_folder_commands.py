@@ -1,0 +1,100 @@
+import gzip
+import lzma
+import os
+
+import pytest
+from support import fixtures
+from support.commands import tree
+
+ARCHIVE = fixtures.ARCHIVES["java8.pack.gz"].read_bytes()
+EXPECTED = fixtures.expected_listing("java8.pack.gz")
+needs_links = pytest.mark.skipif(os.name != "posix", reason="makes symbolic links and FIFOs")
+
+
+@pytest.fixture
+def site(here):
+    def plant(files):
+        for name, data in files.items():
+            (here / "site" / name).parent.mkdir(parents=True, exist_ok=True)
+            (here / "site" / name).write_bytes(data)
+        return here / "site"
+
+    return plant
+
+
+def test_archives_are_found_by_content_and_one_bad_file_stops_no_other(pack200, site, here):
+    site(
+        {
+            "plugins/a.jar.pack.gz": ARCHIVE,
+            "lib/deep/b.pack": gzip.decompress(ARCHIVE),
+            "client.dat": lzma.compress(ARCHIVE[2:]),
+            "lost.pack.gz": b"<html>404</html>",
+            "content.xml.xz": lzma.compress(b"<xml/>"),
+            "plain.jar": (here / "app.jar").read_bytes(),
+            "empty": b"",
+        }
+    )
+    failure, closing = pack200("unpack site out", status=1).err.splitlines()
+    assert failure.startswith(f"error: {os.path.join('site', 'lost.pack.gz')}: ")
+    assert closing.startswith("unpacked 3 files: ")
+    assert closing.endswith("; 1 failed")
+    jars = tree(here / "out")
+    assert list(jars) == ["client.dat.jar", "lib/deep/b.jar", "plugins/a.jar"]
+    assert all(fixtures.listing(jar) == EXPECTED for jar in jars.values())
+
+
+def test_derived_names_need_force(pack200, site):
+    folder = site({"a.pack.gz": ARCHIVE, "a.jar": b"mine"})
+    assert "--force" in pack200("unpack site", status=1).err
+    assert (folder / "a.jar").read_bytes() == b"mine"
+    assert "a.jar: " in pack200("unpack -v --force site").err
+    assert fixtures.listing(folder / "a.jar") == EXPECTED
+
+
+def test_two_archives_never_share_a_jar_and_no_input_is_replaced(pack200, site):
+    other = fixtures.ARCHIVES["java5.pack.gz"].read_bytes()
+    folder = site(
+        {"a.jar.pack.gz": ARCHIVE, "a.pack.gz": other, "b.jar": ARCHIVE, "b.pack.gz": other}
+    )
+    messages = pack200("unpack --force site", status=1).err
+    assert "a.jar.pack.gz gives the same name" in messages
+    assert "b.jar: it is an input" in messages
+    assert fixtures.listing(folder / "a.jar") == EXPECTED
+    assert (folder / "b.jar").read_bytes() == ARCHIVE
+
+
+@needs_links
+def test_no_link_leads_a_write_outside(pack200, site, here):
+    folder = site({"a.pack.gz": ARCHIVE, "sub/deep/b.pack.gz": ARCHIVE, "c.pack.gz": ARCHIVE})
+    for name in ("outside", "out"):
+        (here / name).mkdir()
+    (here / "outside/mine").write_bytes(b"mine")
+    (here / "out/a.jar").symlink_to(here / "outside/mine")
+    (here / "out/sub").symlink_to(here / "outside")
+    os.mkfifo(here / "out/c.jar")
+    os.mkfifo(folder / "pipe.pack.gz")
+    (folder / "loop").symlink_to(here)
+    (folder / "linked.pack.gz").symlink_to(here / "old.pack.gz")
+    assert "unpacked 1 file: " in pack200("unpack --force site out", status=1).err
+    assert os.listdir(here / "outside") == ["mine"]
+    assert (here / "outside/mine").read_bytes() == b"mine"
+    assert fixtures.listing(here / "out/linked.jar") == EXPECTED
+
+
+def test_a_folder_with_nothing_to_do(pack200, site):
+    site({"notes.txt": b"hello"})
+    assert pack200("unpack site").err == "unpacked 0 files\n"
+    assert "app.jar is not a folder" in pack200("unpack site app.jar", status=1).err
+
+
+def test_packing_a_folder(pack200, site):
+    odd = fixtures.JARS["odd"].read_bytes()
+    folder = site({"x/a.jar": odd, "b.JAR": odd, "broken.jar": b"no", "c.zip": odd})
+    before = set(tree(folder))
+    messages = pack200("pack -j1 --suffix .jar.pack.xz site", status=1).err
+    assert "broken.jar: the input is not a jar" in messages
+    assert "2 classes travel as files" in messages
+    made = {name: data for name, data in tree(folder).items() if name not in before}
+    assert list(made) == ["b.jar.pack.xz", "x/a.jar.pack.xz"]
+    assert made["b.jar.pack.xz"] == pack200("pack --wrapper xz -", stdin=odd).data
+    pack200("pack --suffix /../x site", status=2)

@@ -1,0 +1,150 @@
+"""What only a real process shows: signals, pipes, terminals and start-up."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import pytest
+from support import fixtures
+from support.commands import command_line, make_jar, spawn, tree
+
+from pack200 import ints
+from pack200.cli.group import SUBCOMMANDS
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs signals, limits or a pseudo-terminal")
+
+# Makes the signal arrive when part of the jar has reached the disk.
+SIGNAL_WHILE_WRITING = """
+import signal, pack200.tasks.{task} as task
+def write_jar(jar, out, *options):
+    out.write(b"PK half"), out.flush(), signal.raise_signal({number})
+task.write_jar = write_jar
+"""
+LIST_MODULES_AT_EXIT = """
+import os, sys
+before = set(sys.modules)
+os._exit = lambda status: sys.exit(print(*sys.modules.keys() - before) or status)
+"""
+NO_PATIENCE = "import pack200.cli.progress as progress; progress.PATIENCE = 0"
+
+
+def test_python_m_and_version():
+    done = subprocess.run([sys.executable, "-m", "pack200", "--version"], capture_output=True)
+    build = "interpreted" if ints.__file__.endswith(".py") else "compiled"
+    assert (done.returncode, done.stdout.split()[-1].decode()) == (0, f"({build})")
+
+
+@pytest.mark.parametrize("name", ["", *SUBCOMMANDS])
+def test_help_has_examples(pack200, name):
+    assert f"    pack200 {name}" in pack200(f"{name} --help").out.partition("Examples:")[2]
+
+
+@pytest.mark.parametrize(
+    ("line", "also_unwanted"), [("pack200 unpack", set()), ("unpack200", {"click"})]
+)
+def test_unpacking_loads_nothing_slow(here, line, also_unwanted):
+    done = spawn(*line.split(), "old.pack.gz", "a.jar", setup=LIST_MODULES_AT_EXIT)
+    loaded = set(done.stdout.decode().split())
+    assert (done.returncode, "pack200.tasks.unpack" in loaded) == (0, True)
+    slow = {"dataclasses", "pathlib", "zipfile", "json", "rich", "tempfile", "hashlib", "lzma"}
+    slow |= {"subprocess", "concurrent", "bitstring", "pack200.packer", "pack200.verifier"}
+    assert not loaded & (slow | also_unwanted)
+
+
+@posix
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+@pytest.mark.parametrize(
+    ("line", "task"),
+    [
+        ("pack200 unpack old.pack.gz app.jar", "unpack"),
+        ("unpack200 -r old.pack.gz app.jar", "unpack"),
+        ("pack200 repack app.jar", "repack"),
+    ],
+)
+def test_a_signal_loses_nothing(here, line, task, name):
+    number = getattr(signal, name)
+    before = tree(here)
+    done = spawn(*line.split(), setup=SIGNAL_WHILE_WRITING.format(task=task, number=int(number)))
+    assert (done.returncode, done.stderr) == (-number, b"")
+    after = tree(here)
+    if name == "SIGKILL":  # nothing can clean up after it
+        after = {name: data for name, data in after.items() if not name.endswith(".tmp")}
+    assert after == before
+
+
+@posix
+def test_stopping_a_folder_job_ends_its_workers_and_leaves_only_whole_jars(here):
+    for number in range(300):
+        (here / f"{number}.pack.gz").symlink_to(fixtures.ARCHIVES["mixed.pack.gz"])
+    line = command_line("pack200", "unpack", ".", "out")
+    with subprocess.Popen(line, stderr=subprocess.PIPE) as process:
+        while process.poll() is None and not any(here.glob("out/*.jar")):
+            time.sleep(0.002)
+        process.terminate()
+        # The workers share this pipe, so it ends only when they have.
+        assert process.communicate(timeout=30)[1] == b""
+    expected = fixtures.expected_listing("mixed.pack.gz")
+    jars = tree(here / "out")
+    assert 0 < len(jars) < 300
+    assert all(fixtures.listing(jar) == expected for jar in jars.values())
+
+
+@posix
+@pytest.mark.parametrize("line", ["unpack old.pack.gz app.jar", "pack app.jar old.pack.gz"])
+def test_a_full_disk_loses_nothing(here, line):
+    before = tree(here)
+    setup = "import resource, sys; sys.dont_write_bytecode = True"
+    setup += "; resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))"
+    done = spawn("pack200", *line.split(), setup=setup)
+    assert done.returncode == 1
+    assert done.stderr.decode() == f"error: cannot write {line.split()[-1]}: file too large\n"
+    assert tree(here) == before
+
+
+@pytest.mark.parametrize("line", ["list old.pack.gz", "unpack old.pack.gz -", "--help"])
+def test_a_closed_pipe_ends_quietly(here, line):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "wb") as pipe:
+        done = spawn("pack200", *line.split(), stdout=pipe)
+    assert done.stderr == b""
+
+
+def test_names_that_the_terminal_cannot_show(here):
+    environment = {**os.environ, "PYTHONIOENCODING": "ascii"}
+    jar = make_jar({"\u4e2d": b""})
+    done = spawn("pack200", "list", "--names", "-", input=jar, env=environment)
+    assert done.stdout.strip() == b"\\u4e2d"
+    assert b" ###" in spawn("pack200", "inspect", "old.pack.gz", env=environment).stdout
+
+
+def on_terminal(line, **variables):
+    """All that a command shows, when even the shortest work counts as long."""
+    ours, theirs = os.openpty()
+    environment = {**os.environ, "TERM": "xterm", "NO_COLOR": "", **variables}
+    words = command_line("pack200", *line.split(), setup=NO_PATIENCE)
+    shown = b""
+    with subprocess.Popen(words, stdout=theirs, stderr=theirs, env=environment):
+        os.close(theirs)
+        with suppress(OSError):  # how Linux says that the other side has closed
+            while piece := os.read(ours, 4096):
+                shown += piece
+    os.close(ours)
+    return shown.decode()
+
+
+@posix
+def test_progress_is_for_terminals_only(here):
+    assert "Unpacking" in on_terminal("unpack old.pack.gz a.jar")
+    assert "Packing" in on_terminal("pack app.jar")
+    assert on_terminal("unpack -q old.pack.gz a.jar") == ""
+    assert b"Unpacking" not in spawn("pack200", "unpack", "old.pack.gz", setup=NO_PATIENCE).stderr
+
+
+@posix
+def test_colour_and_binary_data_on_a_terminal(here):
+    assert on_terminal("unpack old.pack.gz -").startswith("\x1b[1;31merror:\x1b[0m will not write")
+    assert on_terminal("list none", NO_COLOR="1").startswith("error: cannot read")

@@ -1,0 +1,37 @@
+"""Runs our commands in a process of their own, and makes jars for them."""
+
+import io
+import subprocess
+import sys
+import warnings
+import zipfile
+
+ENTRY_POINTS = {"pack200": "pack200.cli", "unpack200": "pack200.cli.jdk.unpack200"}
+
+
+def command_line(program, *arguments, setup=""):
+    """What starts `pack200` or `unpack200`, after the Python statements in `setup`."""
+    script = f"{setup}\nfrom {ENTRY_POINTS[program]} import main\nmain()"
+    return [sys.executable, "-c", script, *map(str, arguments)]
+
+
+def spawn(program, *arguments, setup="", **options):
+    """Run a command to its end. Its output is bytes."""
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+    return subprocess.run(command_line(program, *arguments, setup=setup), timeout=60, **options)
+
+
+def make_jar(entries, prefix=b"", comment=b""):
+    """A jar written by `zipfile`, from a dictionary of names and contents."""
+    buffer = io.BytesIO()
+    with warnings.catch_warnings(action="ignore"), zipfile.ZipFile(buffer, "w") as jar:
+        jar.comment = comment
+        for name, data in entries.items():
+            jar.writestr(zipfile.ZipInfo(name, (2020, 1, 2, 3, 4, 6)), data, zipfile.ZIP_DEFLATED)
+    return prefix + buffer.getvalue()
+
+
+def tree(folder):
+    """The bytes of each file under a folder, by its relative path."""
+    paths = sorted(path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
