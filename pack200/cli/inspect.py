@@ -16,8 +16,8 @@ from pack200.limits import Limits
 from pack200.tasks.inspect import BandReport, Inspection, SegmentReport, inspect
 
 SHOWN_NAMES: Final = 10  # classes carried as files that are named without -v
-WIDEST_NAME: Final = 48
-WIDEST_CODING: Final = 20
+WIDEST_NAME: Final = 32
+WIDEST_CODING: Final = 16
 EIGHTHS: Final = " ▏▎▍▌▋▊▉█"
 
 
@@ -104,7 +104,8 @@ def _show_segment(segment: SegmentReport, verbose: bool) -> None:
     _field("header", " ".join(f"{name}={value}" for name, value in header.items()))
     _field("pools", " ".join(f"{name}={size}" for name, size in segment.pools.items() if size))
     for layout in segment.layouts:
-        _field("layout", f"{layout.context} {layout.index}: {layout.name}={layout.layout}")
+        bit = "" if layout.bit is None else f" bit {layout.bit}"
+        _field("layout", f"{layout.context}{bit}: {layout.name}={layout.layout}")
     names = segment.classes_as_files
     if names:
         _field("as files", counted(len(names), "class", "classes"))
@@ -139,12 +140,14 @@ def _summed(bands: list[BandReport]) -> list[BandReport]:
 def _show_chart(bands: list[BandReport]) -> None:
     name_width = min(max(len(band.name) for band in bands), WIDEST_NAME)
     coding_width = min(max(len(band.coding) for band in bands), WIDEST_CODING)
+    raw, compressed = sum(band.size for band in bands), sum(band.compressed for band in bands)
+    number_width = max(len(f"{raw:,}"), len("Deflated"))
 
     def row(name: str, coding: str, *numbers: str) -> str:
         if len(coding) > WIDEST_CODING:
             coding = coding[: WIDEST_CODING - 3] + "..."
-        columns = "".join(f"{number:>11}" for number in numbers)
-        return f"{printable(name):{name_width}}  {coding:{coding_width}}{columns}"
+        columns = "".join(f" {number:>{number_width}}" for number in numbers)
+        return f"{printable(name):{name_width}} {coding:{coding_width}}{columns}"
 
     heading = row("Band", "Coding", "Count", "Raw", "Deflated")
     bar_width = max(shutil.get_terminal_size().columns - len(heading) - 2, 10)
@@ -154,7 +157,6 @@ def _show_chart(bands: list[BandReport]) -> None:
         numbers = [f"{number:,}" for number in (band.count, band.size, band.compressed)]
         bar = _bar(bar_width * band.compressed / largest)
         print(f"{row(band.name, band.coding, *numbers)} {bar}".rstrip())
-    raw, compressed = sum(band.size for band in bands), sum(band.compressed for band in bands)
     show(row("total", "", "", f"{raw:,}", f"{compressed:,}"))
 
 

@@ -28,6 +28,15 @@ _FORMS: Final = {
 _NUMBERS: Final = {pools.INT: ">i", pools.FLOAT: ">f", pools.LONG: ">q", pools.DOUBLE: ">d"}
 
 
+def brief(raw: bytes) -> str:
+    """A Utf8 constant's text, cut off if it is very long."""
+    return _shortened(display(raw[: 6 * MAX_TEXT + 6]))  # a character takes up to six bytes
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= MAX_TEXT else text[:MAX_TEXT] + "..."
+
+
 def band_values(band: Band, constants: Constants) -> list[int | str | None]:
     """Numbers as they are, and references as text; `None` is a null reference."""
     values: list[int | str | None] = [band.at(at) for at in range(band.size)]
@@ -38,14 +47,13 @@ def band_values(band: Band, constants: Constants) -> list[int | str | None]:
     def describe(constant: int) -> str:
         if constant >= constants.count():  # its pool comes after the fault
             return "?"
-        text = spell(constant)
-        return text if len(text) <= MAX_TEXT else text[:MAX_TEXT] + "..."
+        return _shortened(spell(constant))
 
     def spell(constant: int) -> str:
         pool = constants.pool(constant)
         first, second = constants.first(constant), constants.second(constant)
         if pool in (pools.UTF8, pools.SIGNATURE):
-            return display(constants.text(constant)[: 4 * MAX_TEXT])
+            return brief(constants.text(constant))
         if pool in _NUMBERS:
             return str(struct.unpack_from(_NUMBERS[pool], struct.pack(">ii", first, second))[0])
         if pool == pools.METHOD_HANDLE:

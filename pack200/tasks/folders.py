@@ -1,11 +1,10 @@
 """Converts every archive or jar in a tree, on all cores. One bad file stops no other."""
 
-import gc
 import os
 from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
-from typing import Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from pack200.container import sniff
 from pack200.container.files import Path, display_name, reporting
@@ -15,10 +14,13 @@ from pack200.limits import DEFAULT_LIMITS, Limits
 from pack200.packer.options import PackOptions
 from pack200.tasks import names
 from pack200.tasks.loading import files_under
-from pack200.tasks.pack import PackResult, pack
 from pack200.tasks.pool import core_count, run_jobs
 from pack200.tasks.progress import Progress
 from pack200.tasks.unpack import UnpackOptions, UnpackResult, unpack
+from pack200.tasks.worker import call_without_collector
+
+if TYPE_CHECKING:
+    from pack200.tasks.pack import PackResult
 
 Result = TypeVar("Result")
 Paths = tuple[str, str]  # a source and its target
@@ -66,8 +68,10 @@ def pack_folder(
     workers: int | None = None,
     limits: Limits = DEFAULT_LIMITS,
     progress: Progress | None = None,
-) -> list[Conversion[PackResult]]:
+) -> "list[Conversion[PackResult]]":
     """Pack each `*.jar` under `folder`. `suffix` replaces `.jar`, and chooses the wrapper."""
+    from pack200.tasks.pack import pack  # unpacking should not wait for the packer to load
+
     options.validate()
     limits.validate()
     if os.path.dirname(suffix):
@@ -111,7 +115,7 @@ class _Tree:
                 done[paths] = Conversion(*paths, None, refusal)
         # Largest first, so that no core is left with a long job at the end.
         jobs = sorted((paths for paths in plan if paths not in done), key=_size, reverse=True)
-        with closing(run_jobs(partial(_convert_one, task), jobs, workers)) as outcomes:
+        with closing(run_jobs(partial(call_without_collector, task), jobs, workers)) as outcomes:
             for paths, result, error in outcomes:
                 done[paths] = Conversion(*paths, result, error)
                 if progress:
@@ -152,11 +156,3 @@ def _size(paths: Paths) -> int:
     with suppress(OSError):
         return os.path.getsize(paths[0])
     return 0
-
-
-def _convert_one(task: Callable[[str, str], Result], paths: Paths) -> Result:
-    gc.disable()  # the codec makes no cycles, and many objects
-    try:
-        return task(*paths)
-    finally:
-        gc.enable()

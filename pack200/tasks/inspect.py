@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from deflate import deflate_compress
 
-from pack200.classfile.mutf8 import display
 from pack200.container import sniff
 from pack200.container.files import Source, read_source
 from pack200.container.streams import salvage
@@ -13,12 +12,16 @@ from pack200.container.wrappers import unwrap
 from pack200.errors import ArchiveError, Pack200Error
 from pack200.format import files, header, pools
 from pack200.format.band import NO_POOL, Band
+from pack200.format.constants import Constants
 from pack200.format.predefined import CONTEXT_NAMES
 from pack200.format.segment import Segment
 from pack200.limits import DEFAULT_LIMITS, Limits
-from pack200.tasks.band_values import band_values
+from pack200.tasks.band_values import band_values, brief
 from pack200.tasks.loading import Contents
 from pack200.unpacker.archive import Archive, SegmentReader
+
+# References to the last three depend on where they are used.
+_POOL_NAMES = [*pools.NAMES, "FieldValue", "ClassMember", "Constructor"]
 
 
 @dataclass
@@ -42,7 +45,8 @@ class LayoutReport:
     """An attribute that a segment defines."""
 
     context: str
-    index: int
+    bit: int | None
+    """Its bit in the flag words, if it has one."""
     name: str
     layout: str
 
@@ -116,6 +120,7 @@ def _read_segment(
     reader: SegmentReader, data: bytes, wanted: str | None, report: SegmentReport
 ) -> None:
     """Fill in the report, as far as possible even if this raises."""
+    bands: dict[str, Band] = {}
     chosen: list[tuple[Band, BandReport]] = []
 
     def measure(name: str, coding: str, count: int, start: int, end: int) -> BandReport:
@@ -127,6 +132,7 @@ def _read_segment(
     def watch(band: Band, coding: str, start: int, end: int) -> None:
         measured = measure(band.name, coding, band.size, start, end)
         measured.pool = None if band.pool == NO_POOL else _POOL_NAMES[band.pool]
+        bands.setdefault(band.name, band)
         if band.name == wanted:
             chosen.append((band, measured))
 
@@ -135,20 +141,17 @@ def _read_segment(
         size = reader.end - reader.file_bits
         if size:
             measure("file_bits", "bytes", size, reader.file_bits, reader.end)
-        report.layouts = list(_layouts(segment))
         report.classes_as_files = list(_classes_as_files(segment))
     finally:
         if reader.bands_start > reader.start:
             measure("header", "", 1, reader.start, reader.bands_start)
             report.bands.sort(key=lambda band: band.offset)
             _describe_header(reader.header, report)
-        for band, measured in chosen:
-            assert reader.constant_reader is not None
-            measured.values = band_values(band, reader.constant_reader.constants)
-
-
-# References to the last three depend on where they are used.
-_POOL_NAMES = [*pools.NAMES, "FieldValue", "ClassMember", "Constructor"]
+        if reader.constant_reader is not None:
+            constants = reader.constant_reader.constants
+            report.layouts = list(_layouts(bands, constants))
+            for band, measured in chosen:
+                measured.values = band_values(band, constants)
 
 
 def _describe_header(read: header.Header, report: SegmentReport) -> None:
@@ -161,13 +164,20 @@ def _describe_header(read: header.Header, report: SegmentReport) -> None:
     report.pools = {pools.NAMES[pool]: read.pool_size(pool) for pool in range(pools.POOL_COUNT)}
 
 
-def _layouts(segment: Segment) -> Iterator[LayoutReport]:
-    for context, context_name in enumerate(CONTEXT_NAMES):
-        for index, ids in segment.definitions.decode(segment.header, context).items():
-            name, layout = (segment.constants.text(constant) for constant in ids)
-            if name.startswith(files.EXTRAS_MARK):  # the rest is data
-                name = files.EXTRAS_MARK.strip()
-            yield LayoutReport(context_name, index, display(name), display(layout))
+def _layouts(bands: dict[str, Band], constants: Constants) -> Iterator[LayoutReport]:
+    if "attr_definition_layout" not in bands:
+        return
+    headers, names, layouts = (
+        bands[f"attr_definition_{part}"] for part in ("headers", "name", "layout")
+    )
+    for at in range(headers.size):
+        place, context = divmod(headers.at(at), len(CONTEXT_NAMES))
+        name = constants.text(names.at(at))
+        if name.startswith(files.EXTRAS_MARK):  # the rest is data
+            name = files.EXTRAS_MARK.strip()
+        layout = constants.text(layouts.at(at))
+        bit = place - 1 if place else None
+        yield LayoutReport(CONTEXT_NAMES[context], bit, brief(name), brief(layout))
 
 
 def _classes_as_files(segment: Segment) -> Iterator[str]:
@@ -176,4 +186,4 @@ def _classes_as_files(segment: Segment) -> Iterator[str]:
         name = segment.constants.text(bands.name.at(place))
         stub = bands.options.size and bands.options.at(place) & files.CLASS_STUB
         if name.endswith(files.CLASS_SUFFIX) and not stub:
-            yield display(name)
+            yield brief(name)

@@ -1,13 +1,17 @@
 """The other end of `pool`: a process that answers pickled calls until it is stopped."""
 
+import gc
 import os
 import pickle
 import sys
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import NoReturn
+from typing import NoReturn, TypeVar
 
 from pack200.errors import Pack200Error, WorkerError
 from pack200.tasks.stopping import Stopped, stop_on_signals
+
+Value = TypeVar("Value")
 
 
 def serve() -> NoReturn:
@@ -21,6 +25,15 @@ def serve() -> NoReturn:
             pickle.dump(_answer(pickle.load(requests)), replies)
             replies.flush()
     os._exit(0)
+
+
+def call_without_collector(function: Callable[..., Value], arguments: Iterable[object]) -> Value:
+    """For a job that makes many objects, and no garbage cycles."""
+    gc.disable()
+    try:
+        return function(*arguments)
+    finally:
+        gc.enable()
 
 
 def _answer(request: bytes) -> bytes:

@@ -7,10 +7,10 @@ import sys
 from typing import NamedTuple
 
 import pytest
-from support import fixtures
 
 from pack200 import cli
 from pack200.cli.jdk import unpack200 as drop_in
+from support import fixtures
 
 
 class Ended(NamedTuple):

@@ -3,6 +3,7 @@ import lzma
 import os
 
 import pytest
+
 from support import fixtures
 from support.commands import tree
 

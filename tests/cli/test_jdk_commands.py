@@ -4,6 +4,7 @@ import os
 import zipfile
 
 import pytest
+
 from support import fixtures
 from support.commands import make_jar, tree
 

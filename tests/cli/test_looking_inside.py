@@ -2,6 +2,7 @@ import gzip
 import json
 
 import pytest
+
 from support import fixtures
 from support.commands import make_jar
 

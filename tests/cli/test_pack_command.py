@@ -4,11 +4,11 @@ import lzma
 import shutil
 
 import pytest
-from support import fixtures
-from support.commands import make_jar, tree
 
 from pack200.container import manifest
 from pack200.tasks.loading import load_jar
+from support import fixtures
+from support.commands import make_jar, tree
 
 MAGIC = b"\xca\xfe\xd0\x0d"
 

@@ -3,6 +3,7 @@ import lzma
 import zipfile
 
 import pytest
+
 from support import fixtures
 from support.commands import make_jar, tree
 

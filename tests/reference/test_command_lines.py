@@ -5,6 +5,7 @@ import shutil
 import zipfile
 
 import pytest
+
 from support import fixtures
 from support.commands import spawn, tree
 

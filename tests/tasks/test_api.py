@@ -6,11 +6,11 @@ import pickle
 from pathlib import Path
 
 import pytest
-from support import fixtures
 
 import pack200
 from pack200.tasks import names
 from pack200.tasks.loading import load_jar
+from support import fixtures
 
 ARCHIVE = fixtures.ARCHIVES["java8.pack.gz"]
 BARE = gzip.decompress(ARCHIVE.read_bytes())
