@@ -4,16 +4,18 @@ import os
 from functools import partial
 from typing import NamedTuple
 
-from pack200.container.entry import Entry, Jar
+from pack200.container.entry import Jar
 from pack200.container.files import Source, Target, read_source
-from pack200.container.jar_reader import read_jar
+from pack200.container.jar_reader import JarEntries, read_jar
+from pack200.container.manifest import is_signature_part
 from pack200.container.wrappers import wrap
 from pack200.limits import DEFAULT_LIMITS, Limits
+from pack200.packer.archive import Packed, pack_entries
 from pack200.packer.options import PackOptions
 from pack200.packer.refusal import PassedClass
 from pack200.tasks.names import Wrapper, wrapper_for
 from pack200.tasks.output import Output, copy
-from pack200.tasks.progress import Progress
+from pack200.tasks.progress import Progress, watched
 from pack200.tasks.signing import pack_keeping_signatures
 
 
@@ -53,18 +55,14 @@ def pack(
     kind = wrapper or wrapper_for(named)
     data = read_source(source, limits)
     jar = read_jar(data, limits)
-    entries = list(jar.entries)
-    if options.effort == 0 and not jar.prefix:
-        packed = None
-    else:
-        packed = pack_keeping_signatures(
-            Jar(entries, jar.prefix, jar.comment), _for_packer(options, entries), limits
-        )
+    assert isinstance(jar.entries, JarEntries)
+    names = [member.name for member in jar.entries.members]
+    packed = _pack(watched(jar, len(names), progress), names, options, limits)
     archive = wrap(packed.parts if packed else [data], kind, max(options.effort, 1))
     return PackResult(
         input_size=len(data),
         output_size=output.fill(partial(copy, archive)),
-        entries=len(entries),
+        entries=len(names),
         classes=packed.classes if packed else 0,
         passed=tuple(packed.passed) if packed else (),
         version=packed.version if packed else None,
@@ -74,8 +72,16 @@ def pack(
     )
 
 
-def _for_packer(options: PackOptions, entries: list[Entry]) -> PackOptions:
-    """Unpackers know a plain jar by its `PK`. One behind a launcher needs a real archive."""
-    if options.effort > 0:
-        return options
-    return PackOptions(effort=1, pass_files=tuple(entry.name for entry in entries))
+def _pack(jar: Jar, names: list[str], options: PackOptions, limits: Limits) -> Packed | None:
+    """The archive, or None if the jar itself is to be sent."""
+    if options.effort == 0 and not jar.prefix:
+        for _ in jar.entries:  # each is checked as it is read
+            pass
+        return None
+    if options.effort == 0:
+        # Unpackers know a plain jar by its `PK`, so one behind a launcher needs a real archive.
+        everything = {name.partition("/")[0] for name in names}
+        return pack_entries(jar, PackOptions(effort=1, pass_files=tuple(everything)), limits)
+    if any(map(is_signature_part, names)):  # the names spare other jars a pass over their bytes
+        return pack_keeping_signatures(jar, options, limits)
+    return pack_entries(jar, options, limits)

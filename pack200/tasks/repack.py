@@ -15,7 +15,7 @@ from pack200.packer.options import PackOptions
 from pack200.packer.refusal import PassedClass
 from pack200.tasks.loading import load_jar
 from pack200.tasks.output import Output
-from pack200.tasks.progress import Progress
+from pack200.tasks.progress import Progress, watched
 
 # One trip normalises and a second confirms it. More are needed when the first changes the sizes
 # of classes, and so moves the borders between segments.
@@ -61,7 +61,7 @@ def repack(
     jar = Jar(before, jar.prefix, jar.comment)
     passed: list[PassedClass] = []
     if options.effort > 0:
-        jar, passed = _settle(jar, options, limits)
+        jar, passed = _settle(jar, options, limits, progress)
     after = list(jar.entries)
     original = set(_contents(before))
     changed = [name for name, content in _contents(after) if (name, content) not in original]
@@ -75,12 +75,18 @@ def repack(
     return RepackResult(len(data), size, len(after), len(changed), tuple(passed), output.data)
 
 
-def _settle(jar: Jar, options: PackOptions, limits: Limits) -> tuple[Jar, list[PassedClass]]:
+def _settle(
+    jar: Jar, options: PackOptions, limits: Limits, progress: Progress | None
+) -> tuple[Jar, list[PassedClass]]:
     """Pack and unpack until nothing changes."""
     for _ in range(MAX_TRIPS):
-        packed = pack_entries(jar, options, limits)
-        previous, jar = jar, load_jar(b"".join(packed.parts), limits)
-        if _contents(jar.entries) == _contents(previous.entries):
+        previous = _contents(jar.entries)
+        # Effort decides only how bands are coded, which no entry shows.
+        packed = pack_entries(
+            watched(jar, len(previous), progress), options._replace(effort=1), limits
+        )
+        jar = load_jar(b"".join(packed.parts), limits)
+        if _contents(jar.entries) == previous:
             return jar, packed.passed
     raise JarError(f"the jar still changes after {MAX_TRIPS} trips; try without a segment limit")
 
