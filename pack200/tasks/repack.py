@@ -88,7 +88,7 @@ def _settle(
         jar = load_jar(b"".join(packed.parts), limits)
         if _contents(jar.entries) == previous:
             return jar, packed.passed
-    raise JarError(f"the jar still changes after {MAX_TRIPS} trips; try without a segment limit")
+    raise JarError(f"the jar does not settle: it still changes after {MAX_TRIPS} trips")
 
 
 def _contents(entries: Iterable[Entry]) -> list[tuple[str, bytes]]:

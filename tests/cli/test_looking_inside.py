@@ -106,7 +106,7 @@ def test_no_prefix_of_an_archive_upsets_inspect(pack200):
 
 def test_hostile_names_stay_text(pack200):
     name = "[bold red]\x1b]0;owned\x07\x9b2J\r\n\u202e.class"
-    jar = make_jar({name: b"no class", name + ".pack.gz": b""})
+    jar = make_jar({name: b"no class", name + ".pack.gz": BARE[:50]})
     packing = pack200("pack -v -", stdin=jar)
     outputs = [packing.err, pack200("unpack -v - out.jar", stdin=packing.data).err]
     for line in ("list -", "inspect -v -", "inspect --band file_name -"):

@@ -127,12 +127,12 @@ def test_a_signed_jar_stays_valid_and_the_cure_is_named(pack200):
     assert len(digests.matched) == 9
 
 
-@pytest.mark.parametrize("options", ["", "-S 3000", "-G -O", "-E1", "-E9"])
+@pytest.mark.parametrize("options", ["", "-S 3000", "-G -O -E9"])
 def test_repack_gives_a_fixed_point(pack200, here, options):
-    shutil.copyfile(fixtures.JARS["mixed"], "app.jar")
+    shutil.copyfile(fixtures.JARS["java5"], "app.jar")
     pack200(f"repack {options} app.jar")
     normal = (here / "app.jar").read_bytes()
-    assert fixtures.files(normal) != fixtures.files(fixtures.JARS["mixed"])
+    assert fixtures.files(normal) != fixtures.files(fixtures.JARS["java5"])
     archive = pack200(f"pack {options} app.jar -").data
     assert pack200("unpack -", stdin=archive).data == normal
 

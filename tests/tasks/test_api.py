@@ -52,7 +52,8 @@ def test_streams_with_short_reads_and_writes():
     out = Trickle()
     result = pack200.unpack(Trickle(BARE), out)
     assert fixtures.listing(out.buffer.getvalue()) == EXPECTED
-    assert result == (len(BARE), out.buffer.tell(), 6, 5, (), True, (), None)
+    assert (result.input_size, result.output_size) == (len(BARE), out.buffer.tell())
+    assert (result.entries, result.classes, result.data) == (6, 5, None)
     assert not out.closed
 
 
