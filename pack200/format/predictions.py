@@ -30,12 +30,12 @@ def outer_and_name(class_name: bytes) -> tuple[bytes | None, bytes | None]:
 
 def is_plainly_nested(class_name: bytes) -> bool:
     """Whether the specification's grammar is sure to predict what `outer_and_name` does."""
-    words = class_name[_simple_name_start(class_name) :].split(b"$")
+    outer, _, tail = class_name[_simple_name_start(class_name) :].rpartition(b"$")
     return (
-        len(words) > 1
-        and not words[0].isdigit()
-        and all(word.isdigit() or word[:1] > b"9" for word in words)
-        and not any(_is_separator(byte) or byte == 0xC0 for byte in b"".join(words))
+        outer[:1] > b"9"
+        and (tail.isdigit() or tail[:1] > b"9")
+        and not is_nested(tail)
+        and 0xC0 not in class_name  # U+0000
     )
 
 
