@@ -61,7 +61,7 @@ class LayoutPacker:
                 elif kind == layout.REFERENCE:
                     element.band.put(self._reference(source, element, value))
                 elif kind == layout.REPEAT:
-                    element.band.put(self._repeat(source, cursor, element, value, depth + 1))
+                    self._repeat(source, cursor, element, value, depth + 1)
                 elif kind == layout.UNION:
                     self._union(source, cursor, element, value, depth + 1)
                 elif self.context != predefined.CODE:
@@ -94,21 +94,18 @@ class LayoutPacker:
 
     def _repeat(
         self, source: ClassSource, cursor: Cursor, element: Element, count: i64, depth: i64
-    ) -> i64:
-        """Returns how often the body ran."""
-        body = element.bodies[0]
-        if element.size:
-            if not 0 <= count <= cursor.end - cursor.pos:
-                raise Refusal(refusal.IRREGULAR, "an attribute is shorter than its layout")
-            self._run(source, cursor, body, count, depth)
-            return count
-        while cursor.pos < cursor.end:
+    ) -> None:
+        if not 0 <= count <= cursor.end - cursor.pos:
+            raise Refusal(refusal.IRREGULAR, "an attribute is shorter than its layout")
+        band = element.band
+        slot = band.size
+        band.put(count)  # before the body, which may come back to this element
+        self._run(source, cursor, element.bodies[0], count, depth)
+        start: i64 = -1
+        while element.size == 0 and start < cursor.pos < cursor.end:
             start = cursor.pos
-            self._run(source, cursor, body, 1, depth)
-            count += 1
-            if cursor.pos == start:
-                break
-        return count
+            band.values[slot] += 1
+            self._run(source, cursor, element.bodies[0], 1, depth)
 
     def _union(
         self, source: ClassSource, cursor: Cursor, element: Element, tag: i64, depth: i64

@@ -7,10 +7,12 @@ classes as now. So the archive is unpacked, and whatever changed is sent as a fi
 import re
 from typing import Final
 
+from pack200.classfile import constants as cp
 from pack200.classfile.reader import ClassFile
 from pack200.container import manifest
 from pack200.container.entry import Entry, Jar
 from pack200.errors import ClassFormatError
+from pack200.format import pools
 from pack200.limits import Limits
 from pack200.packer.archive import Packed, Signed, pack_entries
 from pack200.packer.options import PackOptions
@@ -19,9 +21,14 @@ from pack200.packer.options import PackOptions
 _MAX_ROUNDS: Final = 8
 
 # The tags of a pool that an unpacker made: what ldc loads, each pool in turn, and made-up names.
-_REBUILT_POOL: Final = (
-    rb"[\3\4\7\10\17\20]*+\1*+\3*+\4*+\5*+\6*+\10*+\7*+\1*+\14*+\11*+\12*+\13*+\17*+\20*+\22*+"
-    rb"\1*+\7*+"
+_REBUILT_POOL: Final = b"".join(
+    b"[%s]*+" % re.escape(bytes(tags))
+    for tags in [
+        [cp.INTEGER, cp.FLOAT, cp.STRING, cp.CLASS, cp.METHOD_HANDLE, cp.METHOD_TYPE],
+        *[[tag] for tag in pools.TAGS if tag],
+        [cp.UTF8],
+        [cp.CLASS],
+    ]
 )
 
 
