@@ -9,7 +9,6 @@ from setuptools import setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import CCompilerError, ExecError, PlatformError
 
-# Each group is one shared library, so unpacking never pays for loading the interpreter.
 GROUPS = {
     "codec": ["ints.py", "classfile", "container", "coding", "format", "packer", "unpacker"],
     "verifier": ["verifier"],
@@ -34,14 +33,9 @@ def hot_modules(parts):
 def extensions(groups):
     from mypyc.build import mypycify
 
-    libraries = [(hot_modules(GROUPS[name]), f"pack200.{name}_native") for name in groups]
-    libraries = [(files, name) for files, name in libraries if files]
-    return mypycify(
-        [file for files, _ in libraries for file in files],
-        separate=libraries,
-        opt_level="2",
-        debug_level="0",
-    )
+    # One library: only when it sees the whole program does mypyc drop its checks on attributes.
+    files = hot_modules([part for name in groups for part in GROUPS[name]])
+    return mypycify(files, group_name="pack200.native", opt_level="2", debug_level="0")
 
 
 class BuildIfPossible(build_ext):

@@ -29,7 +29,7 @@ class IntList:
         """Append a value, which must fit in 32 signed bits."""
         size = self.size
         if size == len(self.values):
-            self._grow()
+            self.reserve(2 * size + 16)
         self.values[size] = i32(value)
         self.size = size + 1
 
@@ -45,8 +45,10 @@ class IntList:
         return self.values
 
     @final
-    def _grow(self) -> None:
-        self.values = extend(self.values, zeros(self.size + 16))
+    def reserve(self, room: i64) -> None:
+        """Make room for this many values in all."""
+        if room > len(self.values):
+            self.values = extend(self.values, zeros(room - len(self.values)))
 
 
 # A De Bruijn multiplier: its product with each power of two has different bits 27 to 31.

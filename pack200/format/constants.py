@@ -29,9 +29,7 @@ class Constants:
     """
 
     def __init__(self) -> None:
-        self.pools: Final = IntList()
-        self.firsts: Final = IntList()
-        self.seconds: Final = IntList()
+        self._cells: Final = IntList()  # pool, first, second, ...: one cache line serves all three
         self.texts: Final[list[bytes]] = []
         self._slots: Final = IntList()  # by index into texts, or -1 if not yet counted
         self._lists: Final = IntList()
@@ -39,34 +37,36 @@ class Constants:
         self.add(NO_POOL, 0, 0)
 
     def count(self) -> i64:
-        return self.pools.size
+        return self._cells.size // 3
+
+    def reserve(self, count: i64) -> None:
+        self._cells.reserve(3 * count)
 
     def add(self, pool: i64, first: i64, second: i64) -> i64:
-        self.pools.put(pool)
-        self.firsts.put(first)
-        self.seconds.put(second)
-        return self.pools.size - 1
+        constant = self.count()
+        self._cells.put(pool)
+        self._cells.put(first)
+        self._cells.put(second)
+        return constant
 
     def add_text(self, pool: i64, text: bytes) -> i64:
         self.texts.append(text)
         return self.add(pool, len(self.texts) - 1, 0)
 
-    def add_list(self, parts: IntList) -> i64:
-        """A `second` for a constant with these `parts`."""
-        start = self._lists.size
+    def set_parts(self, constant: i64, parts: IntList) -> None:
+        self._cells.values[3 * constant + 2] = i32(self._lists.size)
         self._lists.put(parts.size)
         for at in range(parts.size):
             self._lists.put(parts.at(at))
-        return start
 
     def pool(self, constant: i64) -> i64:
-        return self.pools.at(constant)
+        return self._cells.at(3 * constant)
 
     def first(self, constant: i64) -> i64:
-        return self.firsts.at(constant)
+        return self._cells.at(3 * constant + 1)
 
     def second(self, constant: i64) -> i64:
-        return self.seconds.at(constant)
+        return self._cells.at(3 * constant + 2)
 
     def part_count(self, constant: i64) -> i64:
         return self._lists.at(self.second(constant))

@@ -45,10 +45,9 @@ class Interner:
     def bootstrap_method(self, handle: i64, arguments: IntList) -> i64:
         key = (handle, *arguments.trimmed())
         if key not in self._bootstrap_methods:
-            listed = self.constants.add_list(arguments)
-            self._bootstrap_methods[key] = self.constants.add(
-                pools.BOOTSTRAP_METHOD, handle, listed
-            )
+            method = self.constants.add(pools.BOOTSTRAP_METHOD, handle, 0)
+            self.constants.set_parts(method, arguments)
+            self._bootstrap_methods[key] = method
         return self._bootstrap_methods[key]
 
     def intern(self, pool: i64, first: i64, second: i64) -> i64:
@@ -135,7 +134,7 @@ class Census:
         parts.put(interner.text(form))
         for name in names:
             parts.put(interner.intern(pools.CLASS, interner.text(name), 0))
-        self._constants.seconds.values[signature] = i32(self._constants.add_list(parts))
+        self._constants.set_parts(signature, parts)
 
 
 def write_pools(segment: Segment, numbering: Pools) -> None:

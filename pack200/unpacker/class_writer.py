@@ -127,10 +127,10 @@ class ClassWriter:
         write_u16_be(file, u16(minor))
         write_u16_be(file, u16(major))
         write_u16_be(file, u16(self._number_constants()))
+        self._allowance.spend(self._text_size() + len(self.out))
         for at in range(self._order.size):
             self._write_constant(self._order.at(at))
         self._fill_gaps()
-        self._allowance.spend(len(self.out))
         file.write(self.out.getvalue())
         self.out.truncate(0)
         self.classes.size = 0
@@ -182,6 +182,17 @@ class ClassWriter:
             raise Misfit(f"it needs {index} constant pool slots, and the most is 65535")
         return index
 
+    def _text_size(self) -> i64:
+        """This tight loop also lets the processor fetch many texts at once, for the writing."""
+        constants = self._constants
+        size: i64 = 0
+        for at in range(self._order.size):
+            constant = self._order.at(at)
+            pool = constants.pool(constant)
+            if pool == pools.UTF8 or pool == pools.SIGNATURE:
+                size += len(constants.text(constant))
+        return size
+
     def _write_constant(self, constant: i64) -> None:
         constants = self._constants
         file = self._file
@@ -195,7 +206,6 @@ class ClassWriter:
             size: i64 = len(text)
             if size > MAX_TEXT:
                 raise Misfit(f"it has a string of {size} bytes, and the most is {MAX_TEXT}")
-            self._allowance.spend(size)
             write_u16_be(file, u16(size))
             file.write(text)
         elif pool <= pools.DOUBLE:

@@ -36,6 +36,7 @@ class ConstantReader(PoolReceiver):
         for size in sizes:
             members.append(_count_up(start, size))
             start += size
+        self.constants.reserve(start + start // 8)  # made-up names come on top
         self.numbering: Final = Pools(members)
         self._budget: Final = budget
         self._text_ids: Final[dict[bytes, int]] = {}
@@ -104,8 +105,8 @@ class ConstantReader(PoolReceiver):
             arguments.size = 0
             for _ in range(bands.second.at(at)):
                 arguments.put(bands.parts.take())
-            listed = self.constants.add_list(arguments)
-            self.constants.add(pools.BOOTSTRAP_METHOD, bands.first.at(at), listed)
+            method = self.constants.add(pools.BOOTSTRAP_METHOD, bands.first.at(at), 0)
+            self.constants.set_parts(method, arguments)
 
 
 def _count_up(start: i64, count: i64) -> Ints:
