@@ -4,7 +4,7 @@ import sys
 from itertools import takewhile
 from typing import Final, NoReturn
 
-from pack200.cli.process import run_and_exit
+from pack200.cli.process import exit_status, run_and_exit
 
 OWN_OPTIONS: Final = ("-h", "--help", "--version")
 VERBOSITY: Final = ("-q", "--quiet", "-v", "-vv", "--verbose")  # may come before a subcommand
@@ -27,4 +27,4 @@ def run(arguments: list[str]) -> int:
         return run_jdk_form(arguments)
     from pack200.cli.group import run_subcommand
 
-    return run_subcommand(rest[:1] + leading + rest[1:])
+    return exit_status(lambda: run_subcommand(rest[:1] + leading + rest[1:]))

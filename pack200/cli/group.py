@@ -7,7 +7,7 @@ from typing import Final, NoReturn
 import click
 
 from pack200.cli.options import examples
-from pack200.cli.process import SUCCESS, exit_status
+from pack200.cli.process import CLOSED_PIPE, SUCCESS
 from pack200.cli.version import version_line
 
 # Each subcommand's module, whose `command` returns an exit status, or None for success.
@@ -37,8 +37,10 @@ class LazyGroup(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> NoReturn:
-        invoke = super().invoke
-        ctx.exit(exit_status(lambda: invoke(ctx) or SUCCESS))
+        try:
+            ctx.exit(super().invoke(ctx) or SUCCESS)
+        except BrokenPipeError:  # click would call it a failure
+            ctx.exit(CLOSED_PIPE)
 
 
 def show_version(context: click.Context, _option: click.Parameter, wanted: bool) -> None:

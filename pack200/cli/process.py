@@ -21,6 +21,7 @@ def run_and_exit(command: Callable[[list[str]], int], arguments: list[str]) -> N
     """Run a command as the whole life of this process."""
     gc.disable()  # loading modules and running the codec make many objects, and no garbage cycles
     stop_on_signals()
+    _stand_in_for_closed_streams()
     # A name that the terminal's encoding lacks is no reason to fail.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
@@ -34,6 +35,17 @@ def run_and_exit(command: Callable[[list[str]], int], arguments: list[str]) -> N
     os._exit(status)
 
 
+def _stand_in_for_closed_streams() -> None:
+    """Python has `None` for a closed one. Data should then fail to pass, and messages vanish."""
+    for name, mode, access in (
+        ("stdin", "r", os.O_WRONLY),
+        ("stdout", "w", os.O_RDONLY),
+        ("stderr", "w", os.O_WRONLY),
+    ):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, access), mode))
+
+
 def exit_status(work: Callable[[], int]) -> int:
     """Do the work. If it fails, say why in one line."""
     try:
@@ -42,15 +54,10 @@ def exit_status(work: Callable[[], int]) -> int:
         finally:
             sys.stdout.flush()
     except (Pack200Error, OSError, MemoryError) as error:
-        if is_closed_pipe(error):
+        if isinstance(error, BrokenPipeError):  # our reader has left, as `head` does
             return CLOSED_PIPE
         Report().error(describe(error))
         return USAGE if isinstance(error, OptionError) else FAILURE
-
-
-def is_closed_pipe(error: BaseException) -> bool:
-    """Whether the reader of our output has left, as `head` does."""
-    return isinstance(error, BrokenPipeError) or isinstance(error.__cause__, BrokenPipeError)
 
 
 def describe(error: BaseException) -> str:
@@ -58,5 +65,5 @@ def describe(error: BaseException) -> str:
     if isinstance(error, MemoryError):
         return "out of memory"
     if isinstance(error, OSError):
-        return error.strerror or str(error)
+        return (error.strerror or str(error)).lower()
     return str(error)

@@ -91,11 +91,13 @@ class _Tree:
         self.root = os.path.join(os.path.realpath(self.target), "")
         if os.path.exists(self.target) and not os.path.isdir(self.target):
             raise FileError(f"{display_name(self.target)} is not a folder")
+        self.unreadable: dict[str, FileError] = {}
+        self.files = files_under(folder, self.unreadable)
 
     def plan(self, wanted: Callable[[str], bool], rename: Callable[[str], str]) -> list[Paths]:
         return [
             (source, os.path.join(self.target, rename(relative)))
-            for relative in files_under(self.folder)
+            for relative in self.files
             if wanted(source := os.path.join(self.folder, relative))
         ]
 
@@ -120,7 +122,12 @@ class _Tree:
                 done[paths] = Conversion(*paths, result, error)
                 if progress:
                     progress(len(done), len(plan))
-        return [done[paths] for paths in plan]
+        return [done[paths] for paths in plan] + [
+            Conversion(
+                os.path.join(self.folder, name), os.path.join(self.target, name), None, error
+            )
+            for name, error in sorted(self.unreadable.items())
+        ]
 
     def _claim(self, source: str, target: str, claimed: dict[str, str]) -> None:
         """Make sure that `target` is a plain file inside the root, and nobody else's."""

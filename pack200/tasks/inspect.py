@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 
 from deflate import deflate_compress
 
@@ -141,7 +142,7 @@ def _read_segment(
         size = reader.end - reader.file_bits
         if size:
             measure("file_bits", "bytes", size, reader.file_bits, reader.end)
-        report.classes_as_files = list(_classes_as_files(segment))
+        report.classes_as_files = list(dict.fromkeys(_classes_as_files(segment)))
     finally:
         if reader.bands_start > reader.start:
             measure("header", "", 1, reader.start, reader.bands_start)
@@ -170,14 +171,17 @@ def _layouts(bands: dict[str, Band], constants: Constants) -> Iterator[LayoutRep
     headers, names, layouts = (
         bands[f"attr_definition_{part}"] for part in ("headers", "name", "layout")
     )
+
+    @cache  # very many definitions may share one long text
+    def text(constant: int) -> str:
+        raw = constants.text(constant)
+        is_record = raw.startswith(files.EXTRAS_MARK)  # the rest of that name is data
+        return brief(files.EXTRAS_MARK.strip() if is_record else raw)
+
     for at in range(headers.size):
         place, context = divmod(headers.at(at), len(CONTEXT_NAMES))
-        name = constants.text(names.at(at))
-        if name.startswith(files.EXTRAS_MARK):  # the rest is data
-            name = files.EXTRAS_MARK.strip()
-        layout = constants.text(layouts.at(at))
         bit = place - 1 if place else None
-        yield LayoutReport(CONTEXT_NAMES[context], bit, brief(name), brief(layout))
+        yield LayoutReport(CONTEXT_NAMES[context], bit, text(names.at(at)), text(layouts.at(at)))
 
 
 def _classes_as_files(segment: Segment) -> Iterator[str]:

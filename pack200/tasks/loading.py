@@ -8,7 +8,7 @@ from pack200.container.entry import Entry, Jar
 from pack200.container.files import Path, Source, read_source, reporting
 from pack200.container.jar_reader import is_jar, read_jar
 from pack200.container.wrappers import unwrap
-from pack200.errors import ClassFormatError
+from pack200.errors import ClassFormatError, FileError
 from pack200.limits import DEFAULT_LIMITS, Limits
 
 CLASS_MAGIC = b"\xca\xfe\xba\xbe"
@@ -80,18 +80,26 @@ def load_jar(source: Source, limits: Limits = DEFAULT_LIMITS) -> Jar:
     return Jar(list(jar.entries), jar.prefix, jar.comment)
 
 
-def files_under(folder: Path) -> list[str]:
-    """The files in a tree, by sorted relative paths. Links to folders are not followed."""
+def files_under(folder: Path, unreadable: dict[str, FileError] | None = None) -> list[str]:
+    """The files in a tree, by sorted relative paths. Links to folders are not followed.
+
+    A subfolder that cannot be read is an error, unless there is `unreadable` to note it in.
+    """
     found, unread = [], [""]
     while unread:
         relative = unread.pop()
         path = os.path.join(folder, relative)
-        with reporting("read", path), os.scandir(path) as children:
-            for child in children:
-                if child.is_dir(follow_symlinks=False):
-                    unread.append(os.path.join(relative, child.name))
-                elif os.path.isfile(child):
-                    found.append(os.path.join(relative, child.name))
+        try:
+            with reporting("read", path), os.scandir(path) as children:
+                for child in children:
+                    if child.is_dir(follow_symlinks=False):
+                        unread.append(os.path.join(relative, child.name))
+                    elif os.path.isfile(child):
+                        found.append(os.path.join(relative, child.name))
+        except FileError as error:
+            if unreadable is None or not relative:
+                raise
+            unreadable[relative] = error
     return sorted(found)
 
 

@@ -82,6 +82,18 @@ def test_no_link_leads_a_write_outside(pack200, site, here):
     assert fixtures.listing(here / "out/linked.jar") == EXPECTED
 
 
+def test_an_unreadable_folder_stops_no_other(pack200, site, monkeypatch):
+    def scandir(path, scandir=os.scandir):
+        if os.path.basename(path) == "locked":  # modes would not stop a test that runs as root
+            raise PermissionError(13, "Permission denied")
+        return scandir(path)
+
+    folder = site({"locked/a.pack.gz": ARCHIVE, "open/b.pack.gz": ARCHIVE})
+    monkeypatch.setattr(os, "scandir", scandir)
+    assert "locked: permission denied" in pack200("unpack site", status=1).err
+    assert fixtures.listing(folder / "open/b.jar") == EXPECTED
+
+
 def test_a_folder_with_nothing_to_do(pack200, site):
     site({"notes.txt": b"hello"})
     assert pack200("unpack site").err == "unpacked 0 files\n"

@@ -124,7 +124,7 @@ def test_a_signed_jar_stays_valid_and_the_cure_is_named(pack200):
     assert "`pack200 repack`" in ended.err
     digests = manifest.check_digests(load_jar(ended.data).entries)
     assert digests.ok
-    assert len(digests.matched) == 9
+    assert len(digests.matched) == 10
 
 
 @pytest.mark.parametrize("options", ["", "-S 3000", "-G -O -E9"])

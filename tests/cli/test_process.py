@@ -113,6 +113,16 @@ def test_a_closed_pipe_ends_quietly(here, line):
     assert done.stderr == b""
 
 
+@posix
+def test_closed_standard_streams(here):
+    def close_all():
+        os.closerange(0, 3)
+
+    assert spawn("unpack200", "-r", "old.pack.gz", "-", preexec_fn=close_all).returncode == 1
+    assert spawn("pack200", "unpack", "old.pack.gz", preexec_fn=close_all).returncode == 0
+    assert fixtures.listing(here / "old.jar") == fixtures.expected_listing("java8.pack.gz")
+
+
 def test_names_that_the_terminal_cannot_show(here):
     environment = {**os.environ, "PYTHONIOENCODING": "ascii"}
     jar = make_jar({"\u4e2d": b""})

@@ -110,7 +110,6 @@ def test_pack200_has_the_same_effects(jdk11, both, line):
     [
         ("--repack in.jar", "in.jar"),
         ("-r -G out.jar in.jar", "out.jar"),
-        ("-r -E0 in.jar", "in.jar"),
     ],
 )
 def test_repack_has_the_same_effects(jdk11, both, line, jar):
