@@ -6,14 +6,11 @@ two JDKs differ it takes the more lenient fact, so code that is valid on either 
 
 import gzip
 import re
-import sys
 import zipfile
 from pathlib import Path
 from typing import NamedTuple
 
 import reference_tools as tools
-
-sys.path.insert(0, str(tools.CORPUS.parent))
 
 from pack200.classfile import reader as acc
 from pack200.verifier.platform import NO_SUPERCLASS, TABLE_PATH
@@ -21,7 +18,7 @@ from pack200.verifier.platform import NO_SUPERCLASS, TABLE_PATH
 JDK8_PACKAGES = re.compile(rb"(?:javax?|org/(?:ietf|omg|w3c|xml))/")
 JDK8_JARS = ("rt.jar", "jce.jar", "jsse.jar")
 CLASS_FLAGS = acc.ACC_INTERFACE | acc.ACC_FINAL
-MEMBER_FLAGS = acc.ACC_PUBLIC | acc.ACC_PROTECTED | acc.ACC_FINAL
+MEMBER_FLAGS = acc.ACC_PUBLIC | acc.ACC_PROTECTED | acc.ACC_STATIC | acc.ACC_FINAL
 
 
 class Facts(NamedTuple):
@@ -84,9 +81,9 @@ def matters(classes, name, key, flags):
     """Whether a member is protected, hides one that is, or is a method nobody may override."""
     if classes[name].flags & acc.ACC_FINAL:
         return False
-    if flags & acc.ACC_FINAL and flags & acc.ACC_PUBLIC and key[1].startswith(b"("):
+    if flags & MEMBER_FLAGS == acc.ACC_PUBLIC | acc.ACC_FINAL and key[1].startswith(b"("):
         return True
-    holders = [name] if key[0] == b"<init>" else lineage(classes, name)
+    holders = lineage(classes, name)
     return any(classes[each].members.get(key, 0) & acc.ACC_PROTECTED for each in holders)
 
 

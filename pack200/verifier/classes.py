@@ -38,6 +38,7 @@ class Verifier:
         self._frame: Final = Frame(self.hierarchy)
         self._instructions: Final = Instructions()
         self._grammars: Final[dict[bool, Grammar]] = {}
+        self._may_fall_back = False
 
     def verify(self, name: bytes, file: ClassFile) -> list[Failure]:
         """The failures of the class called `name`: one for the class, or one for each method."""
@@ -69,9 +70,10 @@ class Verifier:
         if len(this.declaration.members) < len(file.fields) + len(file.methods):
             _find_duplicate(structure)
         check_supertypes(self.hierarchy, this.declaration)
+        self._may_fall_back = False
         failures = self._check_methods(name, this, structure, file.major < _FIRST_STACK_MAPS)
-        if failures and file.major == _FIRST_STACK_MAPS:
-            # As HotSpot does, give the whole class a second chance.
+        if self._may_fall_back and file.major == _FIRST_STACK_MAPS:
+            # HotSpot gives the whole class a second chance, except for an unreadable stack map.
             return self._check_methods(name, this, structure, True)
         return failures
 
@@ -91,6 +93,7 @@ class Verifier:
                 if method is not None:
                     self._check_code(method, inferring)
             except ClassFormatError as error:
+                self._may_fall_back |= method is None or not method.is_map_unreadable
                 name, descriptor = key
                 size = len(class_name) + len(name) + len(descriptor)
                 self.hierarchy.budget.spend(_REPORT_STEPS * size)

@@ -75,11 +75,9 @@ def check_constants(file: ClassFile, texts: Texts, grammar: Grammar, bootstraps:
         raise ClassFormatError(f"constant #{index}: {error}") from None
 
 
-def check_method(grammar: Grammar, major: i64, name: bytes, descriptor: bytes) -> None:
-    """Check a method's name and descriptor, which must suit each other."""
-    grammar.check(name, names.METHOD_NAME)
-    grammar.check(descriptor, names.METHOD_DESCRIPTOR)
-    if name[0] != ord("<"):
+def check_initializer(major: i64, name: bytes, descriptor: bytes) -> None:
+    """If the method is `<init>` or `<clinit>`, check that the descriptor suits it."""
+    if not name.startswith(b"<"):
         return
     if not descriptor.endswith(b")V") or (name == CLINIT and major >= 51 and descriptor != b"()V"):
         raise ClassFormatError(f"{shown(name)} cannot have the descriptor {shown(descriptor)}")
@@ -97,16 +95,20 @@ def _check_classic(file: ClassFile, texts: Texts, grammar: Grammar, index: i64, 
     elif tag == cp.NAME_AND_TYPE:
         name, descriptor = texts.name(index), texts.descriptor(index)
         if descriptor.startswith(b"("):
-            check_method(grammar, file.major, name, descriptor)
+            grammar.check(name, names.METHOD_NAME)
+            grammar.check(descriptor, names.METHOD_DESCRIPTOR)
         else:
             grammar.check(name, names.FIELD_NAME)
             grammar.check(descriptor, names.FIELD_DESCRIPTOR)
     elif tag >= cp.FIELDREF:
         pool.offset(pool.first(index, tag), cp.CLASS)
         name_and_type = pool.second(index, tag)
-        _check_kind(texts.descriptor(name_and_type), tag != cp.FIELDREF)
-        if tag == cp.METHODREF and texts.name(name_and_type) == CLINIT:
-            raise ClassFormatError("a Methodref cannot name <clinit>")
+        name, descriptor = texts.name(name_and_type), texts.descriptor(name_and_type)
+        _check_kind(descriptor, tag != cp.FIELDREF)
+        if tag == cp.METHODREF:
+            if name == CLINIT:
+                raise ClassFormatError("a Methodref cannot name <clinit>")
+            check_initializer(file.major, name, descriptor)
 
 
 def _check_modern(
@@ -151,5 +153,5 @@ def _check_handle(file: ClassFile, texts: Texts, index: i64) -> None:
     ):
         tag = cp.INTERFACE_METHODREF
     name = texts.name(pool.second(member, tag))
-    if (name == INIT) != (kind == _REF_NEW_INVOKE_SPECIAL):
+    if kind != _REF_INVOKE_INTERFACE and (name == INIT) != (kind == _REF_NEW_INVOKE_SPECIAL):
         raise ClassFormatError(f"a method handle of kind {kind} cannot name {shown(name)}")

@@ -78,6 +78,7 @@ class Method:
         self.is_static: Final = flags & ACC_STATIC != 0
         self.pc: i64 = NO_OFFSET
         self.depth: i64 = NO_OFFSET  # of the stack at `pc`, once types are being followed
+        self.is_map_unreadable = False  # whether a failure is in the very bytes of the stack map
 
     def entry_frame(self) -> Snapshot:
         locals = vec[i64]()

@@ -4,7 +4,7 @@ from typing import Final, TypeAlias, final
 
 from mypy_extensions import i64
 
-from pack200.classfile.reader import ACC_FINAL, ACC_INTERFACE, ACC_PRIVATE, ClassFile
+from pack200.classfile.reader import ACC_FINAL, ACC_INTERFACE, ACC_PRIVATE, ACC_STATIC, ClassFile
 from pack200.errors import ClassFormatError
 from pack200.verifier.budget import Budget
 from pack200.verifier.constants import Texts
@@ -12,6 +12,7 @@ from pack200.verifier.platform import NO_SUPERCLASS, platform_class
 from pack200.verifier.types import TypeTable
 
 MemberKey: TypeAlias = tuple[bytes, bytes]  # a name and a descriptor
+NOT_VIRTUAL: Final = ACC_PRIVATE | ACC_STATIC  # such a method has no part in overriding
 LOOKUP_STEPS: Final = 16  # what the budget charges for one look into a dictionary
 
 
@@ -38,7 +39,7 @@ class Declaration:
         self.final_methods = [
             key
             for key, access in members.items()
-            if access & (ACC_FINAL | ACC_PRIVATE) == ACC_FINAL and key[1].startswith(b"(")
+            if access & (ACC_FINAL | NOT_VIRTUAL) == ACC_FINAL and key[1].startswith(b"(")
         ]
 
     def is_interface(self) -> bool:

@@ -1,12 +1,8 @@
 """What a class may extend, implement and override (JVMS 4.10 and 5.3.5)."""
 
-from typing import Final
-
-from pack200.classfile.reader import ACC_FINAL, ACC_PRIVATE, ACC_PROTECTED, ACC_PUBLIC, ACC_STATIC
+from pack200.classfile.reader import ACC_FINAL, ACC_PRIVATE, ACC_PROTECTED, ACC_PUBLIC
 from pack200.errors import ClassFormatError
-from pack200.verifier.hierarchy import LOOKUP_STEPS, Declaration, Hierarchy, MemberKey
-
-_OVERRIDES_NOTHING: Final = ACC_PRIVATE | ACC_STATIC
+from pack200.verifier.hierarchy import LOOKUP_STEPS, NOT_VIRTUAL, Declaration, Hierarchy, MemberKey
 
 
 def check_supertypes(hierarchy: Hierarchy, this: Declaration) -> None:
@@ -39,7 +35,7 @@ def overridden_final_methods(
             hierarchy.assume(ancestor, claim)
         hierarchy.budget.spend(LOOKUP_STEPS * len(ancestor.final_methods))
         for key in ancestor.final_methods:
-            if this.members.get(key, ACC_PRIVATE) & _OVERRIDES_NOTHING:
+            if this.members.get(key, ACC_PRIVATE) & NOT_VIRTUAL:
                 continue
             is_shared = ancestor.members[key] & (ACC_PUBLIC | ACC_PROTECTED) != 0
             if is_shared or ancestor.package == this.package:

@@ -2,7 +2,6 @@
 
 from mypy_extensions import i64
 
-from pack200.classfile import constants as cp
 from pack200.classfile import opcodes as op
 from pack200.classfile.reader import ACC_PROTECTED
 from pack200.errors import ClassFormatError
@@ -17,15 +16,15 @@ from pack200.verifier.subtyping import includes
 
 def access_field(this: Class, frame: Frame, opcode: i64, index: i64) -> None:
     field = this.reference(index)
-    if field.owner >= t.ARRAY_OF and not frame.inferring:
+    if opcode >= op.GETFIELD and field.owner >= t.ARRAY_OF and not frame.inferring:
         raise ClassFormatError("expected a field of a class, found one of an array")
-    if opcode == op.PUTSTATIC or opcode == op.PUTFIELD:
+    if opcode == op.PUTFIELD:
+        _put_field(this, frame, field)
+    elif opcode == op.PUTSTATIC:
         frame.pop(field.signature.result)
-    if opcode == op.PUTFIELD and frame.top() == t.UNINITIALIZED_THIS and _is_own(this, field):
-        frame.pop(t.UNINITIALIZED_THIS)  # a constructor may set its own fields before super()
-    elif opcode >= op.GETFIELD:
-        _check_protected(this, frame, field, frame.pop(field.owner))
-    if opcode == op.GETSTATIC or opcode == op.GETFIELD:
+    else:
+        if opcode == op.GETFIELD:
+            _check_protected(this, frame, field, frame.pop(field.owner))
         frame.push(field.signature.result)
 
 
@@ -53,14 +52,11 @@ def check_special_call(this: Class, frame: Frame, index: i64) -> None:
     if owner == this.type or owner == this.declaration.superclass:
         return
     this.hierarchy.budget.spend(len(this.declaration.interfaces) + len(this.lineage))
-    if frame.inferring:
-        is_legal = includes(this.lineage, owner) or (
-            not this.lineage[-1].seen and frame.accepts(this.type, owner)
-        )
-    else:
-        is_legal = owner in this.declaration.interfaces or (
-            this.pool.tag(index) == cp.METHODREF and frame.accepts(this.type, owner)
-        )
+    is_legal = includes(this.lineage, owner) or (
+        not frame.inferring and owner in this.declaration.interfaces
+    )
+    if not is_legal and not this.lineage[-1].seen and owner < t.ARRAY_OF:
+        is_legal = not this.hierarchy.find(owner).is_interface() and frame.accepts(this.type, owner)
     if not is_legal:
         raise ClassFormatError(
             "expected a method of this class, a superclass or a direct superinterface, "
@@ -68,11 +64,30 @@ def check_special_call(this: Class, frame: Frame, index: i64) -> None:
         )
 
 
-def _is_own(this: Class, field: Reference) -> bool:
-    return field.owner == this.type and (field.name, field.descriptor) in this.declaration.members
+def _put_field(this: Class, frame: Frame, field: Reference) -> None:
+    """A constructor may set its own fields before super(); in inference, even to `this`."""
+    type = field.signature.result
+    if frame.inferring and _is_early(this, frame, field) and frame.accepts(this.type, type):
+        type = t.UNINITIALIZED_THIS
+    frame.pop(type)
+    if _is_early(this, frame, field):
+        frame.pop(t.UNINITIALIZED_THIS)
+    else:
+        _check_protected(this, frame, field, frame.pop(field.owner))
+
+
+def _is_early(this: Class, frame: Frame, field: Reference) -> bool:
+    """Whether the uninitialized `this` is on top of the stack, and declares the field."""
+    return (
+        frame.top() == t.UNINITIALIZED_THIS
+        and field.owner == this.type
+        and (field.name, field.descriptor) in this.declaration.members
+    )
 
 
 def _construct(this: Class, instructions: Instructions, frame: Frame, callee: Reference) -> None:
+    if callee.signature.result != t.VOID:
+        raise frame.mismatch(t.VOID, "as a constructor's result", callee.signature.result)
     receiver = frame.pop(t.ANY_REFERENCE)
     describe = this.hierarchy.types.describe
     if receiver == t.UNINITIALIZED_THIS:
@@ -133,6 +148,4 @@ def _protecting_class(this: Class, member: Reference) -> Declaration | None:
             return ancestor if flags & ACC_PROTECTED and is_foreign else None
         if not ancestor.seen:
             return ancestor
-        if member.is_initializer:
-            break  # constructors are not inherited
     return None

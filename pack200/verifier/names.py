@@ -52,7 +52,7 @@ class Grammar:
         element = rb"(?:[BCDFIJSZ]|L" + class_name + rb";)"
         field_type = rb"\[{0,255}" + element
         patterns = [
-            class_name + rb"|\[{1,255}" + element,
+            class_name + rb"(?<!/)|\[{1,255}" + element,
             field,
             method + rb"|<init>|<clinit>",
             field_type,

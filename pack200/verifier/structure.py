@@ -11,7 +11,7 @@ from pack200.errors import ClassFormatError
 from pack200.verifier import attributes as places
 from pack200.verifier import names
 from pack200.verifier.attributes import Attributes
-from pack200.verifier.constants import Texts, check_constants, check_method, is_module
+from pack200.verifier.constants import Texts, check_constants, check_initializer, is_module
 from pack200.verifier.flags import check_class_flags, check_field_flags, checked_method_flags
 from pack200.verifier.names import Grammar, shown
 
@@ -80,7 +80,9 @@ class Structure:
 
     def method_flags(self, method: Member, name: bytes, descriptor: bytes) -> i64:
         """Check a method's name, descriptor and flags, and return the flags that count."""
-        check_method(self._grammar, self.file.major, name, descriptor)
+        self._grammar.check(name, names.METHOD_NAME)
+        self._grammar.check(descriptor, names.METHOD_DESCRIPTOR)
+        check_initializer(self.file.major, name, descriptor)
         return checked_method_flags(method.flags, name, self.file.major, self._is_interface)
 
     def body(self, method: Member, flags: i64) -> Body | None:
