@@ -1,5 +1,7 @@
 """How much work untrusted input may cause (docs/limits.md)."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Final, NamedTuple
 
 from pack200.errors import LimitError, OptionError
@@ -17,6 +19,8 @@ class Limits(NamedTuple):
     """Entries in one jar or archive."""
     segments: int = 50_000
     """Segments in one archive."""
+    decoded_size: int = 256 << 20
+    """Bytes of bands, constants and classes made from one archive, if over 1,000 times its size."""
     constant_text: int = 512 << 20
     """Bytes of text in one segment's constants, with shared prefixes and signatures spelled out."""
     wrapper_depth: int = 4
@@ -50,3 +54,12 @@ class Limits(NamedTuple):
 
 
 DEFAULT_LIMITS: Final = Limits()
+
+
+@contextmanager
+def within_memory() -> Iterator[None]:
+    """Input within the limits may still be too much for the machine. That is our error too."""
+    try:
+        yield
+    except MemoryError:
+        raise LimitError("the input expands to more than fits in memory") from None

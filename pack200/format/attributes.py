@@ -10,7 +10,7 @@ from pack200.coding.bhsd import BYTE1, UNSIGNED5
 from pack200.errors import printable
 from pack200.format import pools, predefined
 from pack200.format.band import Band, Wire
-from pack200.format.budget import Budget
+from pack200.format.budget import OBJECT_COST, Budget
 from pack200.format.constants import Constants
 from pack200.format.header import HAVE_CLASS_FLAGS_HI, Header
 from pack200.format.layout import Layout
@@ -192,11 +192,13 @@ class AttributeBands:
     def _kind(self, index: int, constants: Constants, budget: Budget) -> AttributeKind:
         if index in self.definitions:
             name, layout = self.definitions[index]
-            budget.spend_text(_BYTES_PER_LAYOUT_CHARACTER * len(constants.text(layout)))
+            budget.decoded.spend(_BYTES_PER_LAYOUT_CHARACTER * (1 + len(constants.text(layout))))
             text = constants.text(layout).decode("latin-1")
             kind = defined_kind(self.context, index, constants.text(name), text, budget.limits)
             kind.name_id = name
             return kind
         if index not in PREDEFINED[self.context]:
             raise self.flags_lo.fault(f"names the undefined attribute {index}")
-        return predefined_kind(self.context, index, budget.limits)
+        kind = predefined_kind(self.context, index, budget.limits)
+        budget.decoded.spend(OBJECT_COST * len(kind.layout.text))  # it is parsed for each segment
+        return kind

@@ -8,7 +8,7 @@ from pack200.compare.differences import IGNORABLE, Comparison
 from pack200.compare.jars import compare_jars
 from pack200.container.entry import Jar
 from pack200.container.files import Source
-from pack200.limits import DEFAULT_LIMITS, Limits
+from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
 from pack200.tasks.loading import load_jar
 
 
@@ -17,6 +17,7 @@ class Side(NamedTuple):
     is_folder: bool
 
 
+@within_memory()
 def diff(
     first: Source, second: Source, *, ignore: Collection[str] = (), limits: Limits = DEFAULT_LIMITS
 ) -> Comparison:

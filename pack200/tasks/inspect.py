@@ -16,7 +16,7 @@ from pack200.format.band import NO_POOL, Band
 from pack200.format.constants import Constants
 from pack200.format.predefined import CONTEXT_NAMES
 from pack200.format.segment import Segment
-from pack200.limits import DEFAULT_LIMITS, Limits
+from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
 from pack200.tasks.band_values import band_values, brief
 from pack200.tasks.loading import Contents
 from pack200.unpacker.archive import Archive, SegmentReader
@@ -82,6 +82,7 @@ class Inspection:
     """What is wrong with the archive. The rest describes what comes before the fault."""
 
 
+@within_memory()
 def inspect(
     source: Source,
     *,
@@ -106,7 +107,8 @@ def inspect(
     found.plain_jar = sniff.kind(bare) == "zip"
     try:
         if sniff.kind(bare) == "archive":
-            for reader in Archive(bare, limits).segments(embedded and not found.wrappers):
+            archive = Archive(bare, limits, wrapped_size=len(data))
+            for reader in archive.segments(embedded and not found.wrappers):
                 found.segments.append(SegmentReport(reader.start))
                 _read_segment(reader, bare, band, found.segments[-1])
         # Sound bands may still describe a class that cannot be built.

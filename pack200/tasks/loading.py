@@ -9,7 +9,7 @@ from pack200.container.files import Path, Source, read_source, reporting
 from pack200.container.jar_reader import is_jar, read_jar
 from pack200.container.wrappers import unwrap
 from pack200.errors import ClassFormatError, FileError
-from pack200.limits import DEFAULT_LIMITS, Limits
+from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
 
 CLASS_MAGIC = b"\xca\xfe\xba\xbe"
 
@@ -39,7 +39,7 @@ class Contents:
         if sniff.kind(data) == "archive":
             from pack200.unpacker.archive import Archive
 
-            self._archive = Archive(data, limits, restore=restore)
+            self._archive = Archive(data, limits, restore=restore, wrapped_size=self._size)
             self.jar: Jar = self._archive.jar(embedded=embedded and not self.wrappers)
         else:
             self.plain_jar = data
@@ -50,7 +50,8 @@ class Contents:
             self.jar = forge.checked(self.jar, checksums)
 
     def __iter__(self) -> Iterator[Entry]:
-        return iter(self.jar.entries)
+        with within_memory():
+            yield from self.jar.entries
 
     @property
     def size(self) -> int:
@@ -60,6 +61,7 @@ class Contents:
         return int(self._archive.position)
 
 
+@within_memory()
 def entries(
     source: Source, *, offset: int | None = None, limits: Limits = DEFAULT_LIMITS
 ) -> Contents:

@@ -9,7 +9,7 @@ from pack200.container.files import Source, Target, read_source
 from pack200.container.jar_reader import JarEntries, read_jar
 from pack200.container.manifest import is_signature_part
 from pack200.container.wrappers import wrap
-from pack200.limits import DEFAULT_LIMITS, Limits
+from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
 from pack200.packer.archive import Packed, pack_entries
 from pack200.packer.options import PackOptions
 from pack200.packer.refusal import PassedClass
@@ -37,6 +37,7 @@ class PackResult(NamedTuple):
     """The archive, if there was no target."""
 
 
+@within_memory()
 def pack(
     source: Source,
     target: Target | None = None,

@@ -9,7 +9,7 @@ from pack200.container.files import Source, Target, read_source
 from pack200.container.jar_reader import read_jar
 from pack200.container.jar_writer import Style, write_jar
 from pack200.errors import JarError, printable
-from pack200.limits import DEFAULT_LIMITS, Limits
+from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
 from pack200.packer.archive import pack_entries
 from pack200.packer.options import PackOptions
 from pack200.packer.refusal import PassedClass
@@ -36,6 +36,7 @@ class RepackResult(NamedTuple):
     """The jar, if there was no target."""
 
 
+@within_memory()
 def repack(
     source: Source,
     target: Target | None = None,

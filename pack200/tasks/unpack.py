@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 from pack200.container.entry import Entry, Jar
 from pack200.container.files import Source, Target, read_source
 from pack200.container.jar_writer import Style, write_jar
-from pack200.limits import DEFAULT_LIMITS, Limits
+from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
 from pack200.tasks.loading import Contents
 from pack200.tasks.output import Output, copy
 from pack200.tasks.progress import Progress
@@ -50,6 +50,7 @@ class UnpackResult(NamedTuple):
     """With the option `verify`: what was checked, and what was assumed."""
 
 
+@within_memory()
 def unpack(
     source: Source,
     target: Target | None = None,

@@ -6,13 +6,14 @@ from collections.abc import Iterable
 from pack200.container.entry import Entry, Jar
 from pack200.container.files import Source, read_source
 from pack200.errors import Pack200Error, VerifyError, printable
-from pack200.limits import DEFAULT_LIMITS, Limits
+from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
 from pack200.tasks.loading import load_jar
 from pack200.tasks.names import is_archive_name
 from pack200.verifier.entries import verify_entries, verify_inputs
 from pack200.verifier.results import Input, Verification
 
 
+@within_memory()
 def verify(
     *sources: Source, classpath: Iterable[Source] = (), limits: Limits = DEFAULT_LIMITS
 ) -> Verification:

@@ -10,9 +10,9 @@ from pack200.coding.reader import BandReader
 from pack200.container.entry import DOS_EPOCH, Entry, Jar
 from pack200.errors import ArchiveError
 from pack200.format import files, predefined
-from pack200.format.budget import Budget
+from pack200.format.budget import OBJECT_COST, Budget
 from pack200.format.files import CLASS_SUFFIX, EXTRAS_MARK
-from pack200.format.header import DEFLATE_HINT, HAVE_FILE_MODTIME, MAGIC, Header
+from pack200.format.header import DEFLATE_HINT, HAVE_FILE_MODTIME, MAGIC, POOL_COUNTS, Header
 from pack200.format.segment import Segment
 from pack200.ints import wrap32
 from pack200.limits import Limits
@@ -22,6 +22,7 @@ from pack200.unpacker.wire import BandWatcher, ReadingWire, located
 
 # unpack200 counts per-file times from here when the segment has no time of its own.
 _FALLBACK_TIME: Final = 1_060_000_000
+_OBJECT_COUNTS: Final = [*POOL_COUNTS, "attr_definition_count", "ic_count"]
 
 
 @final
@@ -47,7 +48,7 @@ class SegmentReader:
         self._budget.start_segment()
         constants = ConstantReader(header, reader.end - reader.pos, self._budget)
         self.constant_reader = constants
-        wire = ReadingWire(reader, self._data, constants.numbering, watcher)
+        wire = ReadingWire(reader, self._data, constants.numbering, self._budget, watcher)
         segment = self.segment = Segment(wire, header, constants, self._budget)
         self.file_bits = reader.pos
         size = sum([segment.files.size(file) for file in range(segment.files.name.size)])
@@ -68,8 +69,10 @@ class SegmentReader:
             raise located(ArchiveError("cut short"), "band band_headers", reader.pos)
         reader.use_headers(reader.take(size))
         entries = max(header.fields["file_count"], header.fields["class_count"])
-        if entries <= reader.end - reader.pos:  # otherwise the bands will show the damage
+        objects = sum([header.fields[name] for name in _OBJECT_COUNTS])
+        if max(entries, objects) <= reader.end - reader.pos:  # else the bands will show the damage
             self._budget.limits.check("entries", entries)
+            self._budget.decoded.spend(OBJECT_COST * objects)
 
 
 @final
@@ -77,12 +80,20 @@ class Archive:
     """An archive with no wrapper, from offset `start` of `data`.
 
     With `restore` false it gives what stock `unpack200` does, and ignores our record of extras.
+    `wrapped_size` is the size that it came in, if it had wrappers.
     """
 
-    def __init__(self, data: bytes, limits: Limits, start: int = 0, restore: bool = True) -> None:
+    def __init__(
+        self,
+        data: bytes,
+        limits: Limits,
+        start: int = 0,
+        restore: bool = True,
+        wrapped_size: int | None = None,
+    ) -> None:
         self.position: i64 = start  # the end of the last segment read
         self._data: Final = data
-        self._budget: Final = Budget(limits)
+        self._budget: Final = Budget(limits, wrapped_size or len(data))
         self._restore: Final = restore
         self._first_time: i64 = 0
 
@@ -149,6 +160,7 @@ class Archive:
         else:
             name = name or classes.next_name() + CLASS_SUFFIX
             data = classes.build()
+            self._budget.decoded.spend(len(data))
         self._budget.entries.spend(1)
         self._budget.spend_text(len(name))
         deflate = options & files.DEFLATE != 0 or segment.header.has(DEFLATE_HINT)

@@ -48,7 +48,7 @@ class ClassBuilder:
         self._writer: Final = writer
         self._code: Final = code
         self._layouts: Final = LayoutBuilder(
-            constants, reader.numbering, code.renumbering, writer, budget.limits
+            constants, reader.numbering, code.renumbering, writer, budget
         )
         self._inner_classes: Final = RowSelector(predicted.table(reader))
         self._minor: i64 = 0

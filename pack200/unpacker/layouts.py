@@ -6,13 +6,15 @@ from mypy_extensions import i64
 
 from pack200.format import layout, pools
 from pack200.format.band import NULL_IS_ZERO, Band
+from pack200.format.budget import VALUE_COST, Budget
 from pack200.format.constants import Constants
 from pack200.format.layout import Body, Element
 from pack200.format.pools import Pools
 from pack200.format.renumbering import Renumbering
 from pack200.ints import wrap32
-from pack200.limits import Limits
 from pack200.unpacker.class_writer import ClassWriter
+
+_SHALLOW: Final = 8  # a depth that no limit forbids
 
 
 @final
@@ -23,19 +25,21 @@ class LayoutBuilder:
         numbering: Pools,
         renumbering: Renumbering,
         writer: ClassWriter,
-        limits: Limits,
+        budget: Budget,
     ) -> None:
         self.field: i64 = 0  # the Descr of the field being built, if any
         self._constants: Final = constants
         self._numbering: Final = numbering
         self._renumbering: Final = renumbering
         self._writer: Final = writer
-        self._limits: Final = limits
-        self._max_depth: Final = layout.max_depth(limits)
+        self._budget: Final = budget
+        self._max_depth: Final = layout.max_depth(budget.limits)
 
     def write(self, body: Body, times: i64, depth: i64) -> None:
-        if depth > self._max_depth:
-            raise self._limits.exceeded("nesting")
+        if depth > _SHALLOW:
+            if depth > self._max_depth:
+                raise self._budget.limits.exceeded("nesting")
+            self._budget.decoded.spend(VALUE_COST)  # calls take no values, and may form long chains
         writer = self._writer
         position: i64 = 0  # the last code offset, renumbered
         for _ in range(times):

@@ -9,6 +9,7 @@ from pack200.coding.reader import BandReader
 from pack200.errors import ArchiveError
 from pack200.format import pools
 from pack200.format.band import NO_POOL, TERMINATOR, Band, Wire
+from pack200.format.budget import OBJECT_COST, VALUE_COST, Budget
 from pack200.format.pools import Pools
 
 # Told of each band that has values: the band, how it was coded, and its start and end offsets.
@@ -18,12 +19,18 @@ BandWatcher = Callable[[Band, str, int, int], None]
 @final
 class ReadingWire(Wire):
     def __init__(
-        self, reader: BandReader, data: bytes, numbering: Pools, watcher: BandWatcher | None
+        self,
+        reader: BandReader,
+        data: bytes,
+        numbering: Pools,
+        budget: Budget,
+        watcher: BandWatcher | None,
     ) -> None:
         super().__init__()
         self._reader: Final = reader
         self._data: Final = data
         self._numbering: Final = numbering
+        self._budget: Final = budget
         self._watcher: Final = watcher
 
     def carry(self, band: Band, length: i64) -> None:
@@ -31,6 +38,8 @@ class ReadingWire(Wire):
             return
         reader = self._reader
         start = reader.pos
+        if 0 < length <= reader.end - start:  # otherwise the reader names the damage
+            self._budget.decoded.spend(OBJECT_COST + VALUE_COST * length)
         try:
             band.values = reader.read(band.coding, length)
         except ArchiveError as error:
