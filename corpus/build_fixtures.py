@@ -26,7 +26,7 @@ from reference_tools import (
 sys.path.append(str(CORPUS.parent / "tests"))
 
 from odd_classes import odd_classes
-from support.fixtures import FOLDER, SAMPLE, files, listing
+from support.fixtures import FOLDER, SAMPLE, files, listing, main_class
 
 MANIFEST = "META-INF/MANIFEST.MF"
 
@@ -101,11 +101,6 @@ def contents():
     jars["resources"] = resources()
     jars["mixed"] = {name: data for part in MIXED for name, data in jars[part].items()}
     return jars
-
-
-def main_class(entries):
-    mains = (name for name in entries if name.endswith(("/Main.class", "/MainKt.class")))
-    return next(mains, "").removesuffix(".class").replace("/", ".")
 
 
 def write_jar(path, entries):

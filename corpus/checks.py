@@ -11,6 +11,7 @@ from itertools import zip_longest
 
 import pack200
 from reference_tools import (
+    BENCHMARK_JARS,
     JDK8,
     JDK11,
     JDK25,
@@ -76,7 +77,7 @@ def hotspot_accepts(jar, scratch):
     if set(counts) - {"accepted"}:  # some classes need a library that is not here
         changed = set(after) ^ set(_verdicts(jar, jar, scratch))
         require(not changed, f"{len(changed)} verdicts differ: {sorted(changed)[:4]}")
-    return ", ".join(f"{count:,} {verdict}" for verdict, count in counts.most_common())
+    return ", ".join(f"{count:,} {verdict}" for verdict, count in counts.most_common()) or "no classes"
 
 
 def ant_runs_a_build(scratch):
@@ -170,7 +171,8 @@ def _loaded_from(name, folder, log):
 
 def _verdicts(original, jar, scratch):
     """The JDK's own classes replace those of the JDK they come from; others run on JDK 25."""
-    jdk, flags = JDK25, ["-cp", class_path([scratch, jar, original.parent / "*"])]
+    home = find(BENCHMARK_JARS[original.stem]) if original.stem in BENCHMARK_JARS else original
+    jdk, flags = JDK25, ["-cp", class_path([scratch, jar, home.parent / "*"])]
     if original.stem in ("rt", "tools"):
         jdk, flags = JDK8, [f"-Xbootclasspath/p:{jar}", "-cp", scratch]
     elif (find("modules25") / original.name).exists():

@@ -5,7 +5,7 @@ import zipfile
 
 import pack200
 from pack200.cli import run
-from support.fixtures import JARS, classes
+from support.fixtures import ARCHIVES, JARS, classes
 
 
 def write_jar(path, files):
@@ -62,3 +62,13 @@ def test_the_unreadable_input_is_named(tmp_path, capsys):
     (tmp_path / "empty.jar").touch()
     assert run(["diff", str(JARS["java1"]), str(tmp_path / "empty.jar")]) == 1
     assert "empty.jar: " in capsys.readouterr().err
+
+
+def test_diff_finds_the_jdk_packers_known_faults_and_no_others():
+    """spec-notes/reference-tools.md lists them: NaNs, a predicted source file, an inner name."""
+    found = pack200.diff(JARS["mixed"], ARCHIVES["mixed.pack.gz"]).differences
+    assert {each.entry for each in found} == {
+        "classic/Dollar$.class",
+        "odd/Nans.class",
+        "odd/InnerRows.class",
+    }

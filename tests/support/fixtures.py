@@ -28,6 +28,12 @@ def classes(name):
     return {entry: data for entry, data in files(JARS[name]).items() if entry.endswith(".class")}
 
 
+def main_class(entries):
+    """The class to run among these entry names, or an empty string."""
+    mains = (name for name in entries if name.endswith(("/Main.class", "/MainKt.class")))
+    return next(mains, "").removesuffix(".class").replace("/", ".")
+
+
 def listing(jar):
     """A line per entry of a jar (a path or bytes): digest, time, method and name."""
     with _open(jar) as opened:
