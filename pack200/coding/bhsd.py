@@ -5,8 +5,8 @@ A value becomes a difference (D), then a whole number (S), then one to B bytes i
 
 from typing import Final, final
 
-from librt.strings import BytesWriter, read_u16_le
-from mypy_extensions import i32, i64, u8
+from librt.strings import BytesWriter, read_u16_le, write_u16_le
+from mypy_extensions import i32, i64, u8, u16
 
 from pack200.coding.scheme import CUT_SHORT, Scheme, Source
 from pack200.errors import ArchiveError
@@ -76,7 +76,8 @@ class Coding(Scheme):
     def carries(self, smallest: i64, largest: i64) -> bool:
         """Whether a packer may use this coding for values in that range."""
         if self.modulus:
-            return smallest >= 0 and largest < self.card
+            # unpack200 adds in 32 bits before it reduces, which larger totals would overflow.
+            return smallest >= 0 and largest < self.card <= 1 << 30
         if self.delta:
             return self.card > MASK32
         return smallest >= self.least and largest <= self.greatest
@@ -110,14 +111,6 @@ class Coding(Scheme):
         """The value that `whole` stands for when it comes after `previous`."""
         return _reduce(to_signed(whole, self.sign_bits) + (previous & -self.delta), self.modulus)
 
-    def from_value(self, value: i64, previous: i64) -> i64:
-        number = wrap32(value - (previous & -self.delta))
-        if number > self.greatest:
-            number -= self.card
-        elif number < self.least:
-            number += self.card
-        return to_whole(number, self.sign_bits)
-
     def read(self, source: Source, values: Ints, start: i64, stop: i64) -> None:
         if self is BYTE1:
             _read_bytes(source, values, start, stop)
@@ -145,12 +138,31 @@ class Coding(Scheme):
             values[index] = i32(value)
         source.pos = pos
 
-    def write(self, out: BytesWriter, values: Ints, start: i64, stop: i64) -> None:
+    def encode(self, values: Ints) -> list[bytes]:
+        return [self.to_bytes(values)]
+
+    def to_bytes(self, values: Ints) -> bytes:
+        out = BytesWriter()
+        radix, sign_bits, kept = self.radix, self.sign_bits, -self.delta
+        least, greatest, card = self.least, self.greatest, self.card
+        low: i64 = 256 if self.max_bytes == 1 else self.low
+        two_bytes: i64 = card if self.max_bytes == 2 else low + low * radix
+        reciprocal = (1 << 32) // radix + 1  # exact for what fits two bytes, and much quicker
         previous: i64 = 0
-        for index in range(start, stop):
+        for index in range(len(values)):
             value = i64(values[index])
-            self.write_whole(out, self.from_value(value, previous))
+            number = wrap32(value - (previous & kept))
+            number += (card & (number - least) >> 63) - (card & (greatest - number) >> 63)
+            whole = to_whole(number, sign_bits)
             previous = value
+            if whole < low:
+                out.append(u8(whole))
+            elif whole < two_bytes:
+                rest = (whole - low) * reciprocal >> 32
+                write_u16_le(out, u16(whole - rest * radix | rest << 8))
+            else:
+                self.write_whole(out, whole)
+        return out.getvalue()
 
 
 def _read_bytes(source: Source, values: Ints, start: i64, stop: i64) -> None:
@@ -184,6 +196,30 @@ SIGNED5: Final = CANONICAL[27 - 1]
 UDELTA5: Final = CANONICAL[41 - 1]
 DELTA5: Final = CANONICAL[42 - 1]
 MDELTA5: Final = CANONICAL[43 - 1]
+
+
+_CANONICAL_BY_SHAPE: Final = {
+    (coding.max_bytes, coding.radix, coding.sign_bits, coding.delta): coding for coding in CANONICAL
+}
+
+
+def coding_of(max_bytes: i64, radix: i64, sign_bits: i64, delta: i64) -> Coding:
+    """The canonical coding of this shape, whose specifier is shorter, or else a new one."""
+    shape = (max_bytes, radix, sign_bits, delta)
+    return _CANONICAL_BY_SHAPE.get(shape) or Coding(max_bytes, radix, sign_bits, delta)
+
+
+def narrowest(smallest: i64, largest: i64, sign_bits: i64, delta: i64) -> Coding:
+    """The coding with the fewest bytes, and then the lowest radix, that carries this range."""
+    needed = largest if delta else max(to_whole(smallest, sign_bits), to_whole(largest, sign_bits))
+    if not (delta and smallest < 0):
+        for max_bytes in range(1, 4):
+            if _cardinality(max_bytes, 256) > needed:
+                radix: i64 = 256 if max_bytes == 1 else 1
+                while _cardinality(max_bytes, radix) <= needed:
+                    radix += 1
+                return coding_of(max_bytes, radix, sign_bits, delta)
+    return coding_of(4, 256, sign_bits, delta)
 
 
 def write_number(out: BytesWriter, value: i64) -> None:

@@ -2,11 +2,11 @@
 
 from typing import Final, final
 
-from librt.strings import BytesWriter
 from librt.vecs import append, extend
 from mypy_extensions import i32, i64
 
 from pack200.coding.bhsd import BYTE1, Coding, to_whole
+from pack200.coding.numbering import Numbering
 from pack200.coding.run import Run
 from pack200.coding.scheme import Scheme, Source
 from pack200.errors import ArchiveError
@@ -63,12 +63,13 @@ class Pop(Scheme):
             values[index] = table[token - 1 + ((following + 1) & -unfavoured)]
             following += unfavoured
 
-    def write(self, out: BytesWriter, values: Ints, start: i64, stop: i64) -> None:
-        tokens, others = split(self.favourites, values[start:stop])
-        table = with_sentinel(self.favourites)
-        self.favoured.write(out, table, 0, len(table))
-        self._token_scheme().write(out, tokens, 0, len(tokens))
-        self.unfavoured.write(out, others, 0, len(others))
+    def encode(self, values: Ints) -> list[bytes]:
+        tokens, others = split(self.favourites, values)
+        return [
+            *self.favoured.encode(with_sentinel(self.favourites)),
+            *self._token_scheme().encode(tokens),
+            *self.unfavoured.encode(others),
+        ]
 
     def _token_scheme(self) -> Scheme:
         if self.tokens is not None:
@@ -78,15 +79,18 @@ class Pop(Scheme):
 
 def split(favourites: Ints, values: Ints) -> tuple[Ints, Ints]:
     """The tokens and the unfavoured values."""
-    numbers = {int(favourites[index]): index + 1 for index in range(len(favourites))}
+    numbers = Numbering(len(favourites))
+    for favourite in favourites:
+        numbers.add(i64(favourite))
     tokens = zeros(len(values))
-    others = IntList()
+    others = zeros(len(values))
+    missing: i64 = 0
     for index in range(len(values)):
-        token: i64 = numbers.get(values[index], 0)
+        token = numbers.find(i64(values[index]))
         tokens[index] = i32(token)
-        if token == 0:
-            others.put(i64(values[index]))
-    return tokens, others.trimmed()
+        others[missing] = values[index]
+        missing += i64(token == 0)
+    return tokens, others[:missing]
 
 
 def with_sentinel(favourites: Ints) -> Ints:

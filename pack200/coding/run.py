@@ -2,7 +2,6 @@
 
 from typing import Final, final
 
-from librt.strings import BytesWriter
 from mypy_extensions import i64
 
 from pack200.coding.scheme import Scheme, Source
@@ -44,9 +43,11 @@ class Run(Scheme):
             start += count
         return start
 
-    def write(self, out: BytesWriter, values: Ints, start: i64, stop: i64) -> None:
+    def encode(self, values: Ints) -> list[bytes]:
+        pieces = []
+        start: i64 = 0
         for part, head in enumerate(self.heads):
             count: i64 = self.counts[part]
-            head.write(out, values, start, start + count)
+            pieces += head.encode(values[start : start + count])
             start += count
-        self.tail.write(out, values, start, stop)
+        return pieces + self.tail.encode(values[start:])

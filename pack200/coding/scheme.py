@@ -2,7 +2,6 @@
 
 from typing import Final
 
-from librt.strings import BytesWriter
 from mypy_extensions import i64
 
 from pack200.errors import ArchiveError
@@ -39,8 +38,8 @@ class Scheme:
         """Fill `values[start:stop]`."""
         raise NotImplementedError
 
-    def write(self, out: BytesWriter, values: Ints, start: i64, stop: i64) -> None:
-        """Send `values[start:stop]`, which the caller has made sure that this scheme carries."""
+    def encode(self, values: Ints) -> list[bytes]:
+        """A piece for each plain coding used. The scheme must carry the values."""
         raise NotImplementedError
 
     def name(self) -> str:

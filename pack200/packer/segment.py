@@ -35,7 +35,7 @@ class SegmentPacker:
         self._limits: Final = policy.limits
 
     def finish(self, prefix: bytes, comment: bytes, effort: int, like_jdk: bool) -> list[bytes]:
-        """The segment's bytes: its header, each band, and each file."""
+        """The segment's bytes: its header, the pieces of its bands, and the files."""
         segment = self._segment
         self.classes.finish()
         self.files.finish(segment)
@@ -50,7 +50,7 @@ class SegmentPacker:
         )
         self.header.fields["band_headers_size"] = len(band_headers)
         self.header.fields["attr_definition_count"] = segment.definitions.headers.size
-        body = [part for part in [band_headers, *encoded, *self.files.contents] if part]
+        body = [part for part in [band_headers, *encoded, b"".join(self.files.contents)] if part]
         return [self.header.write(sum([len(part) for part in body])), *body]
 
     def _define_extras(self, record: bytes | None) -> None:

@@ -16,9 +16,7 @@ from support.schemes import GREATEST, LEAST, codings
 
 
 def encode(coding, values):
-    out = BytesWriter()
-    coding.write(out, vec[i32](values), 0, len(values))
-    return out.getvalue()
+    return coding.to_bytes(vec[i32](values))
 
 
 def decode(coding, data, count):
@@ -84,9 +82,19 @@ def test_ranges(coding, least, greatest):
     assert decode(coding, encode(coding, values), 5)[0] == values
 
 
-def test_six_canonical_difference_codings_are_forbidden_to_packers():
+def test_packers_avoid_differences_that_unpackers_reduce_unreliably():
     useless = [n for n, coding in enumerate(CANONICAL, 1) if not coding.carries(0, 0)]
-    assert useless == list(range(110, 116))
+    assert useless == list(range(108, 116))
+
+
+@given(
+    st.integers(LEAST, 0) | st.just(0), st.integers(0, GREATEST), st.integers(0, 2), st.booleans()
+)
+def test_the_narrowest_coding_carries_its_range_and_a_lower_radix_does_not(low, high, s, d):
+    coding = bhsd.narrowest(low, high, s, d)
+    assert coding.carries(low, high)
+    if coding.max_bytes in (2, 3) and coding.radix > 1:
+        assert not Coding(coding.max_bytes, coding.radix - 1, s, d).carries(low, high)
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from pack200.coding.bhsd import CANONICAL, UDELTA5, UNSIGNED5, Coding
 from pack200.coding.pop import Pop
 from pack200.coding.reader import BandReader
 from pack200.coding.run import Run
-from pack200.coding.writer import write_band
 from pack200.errors import ArchiveError
+from support.schemes import write
 
 
 def canonical(number):
@@ -53,8 +53,7 @@ def reader_of(band, headers=""):
 
 @each_example
 def test_writing(default, scheme, values, band, headers):
-    expected = bytes.fromhex(headers), bytes.fromhex(band)
-    assert write_band(default, scheme, vec[i32](values)) == expected
+    assert write(default, scheme, values) == (bytes.fromhex(headers), bytes.fromhex(band))
 
 
 @each_example

@@ -4,17 +4,13 @@ import pytest
 from bitstring import pack
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from librt.vecs import vec
-from mypy_extensions import i32
 
 from pack200.coding.bhsd import BYTE1, CANONICAL, DELTA5, UNSIGNED5
 from pack200.coding.pop import implied_token_coding
 from pack200.coding.reader import BandReader
 from pack200.coding.run import Run
-from pack200.coding.writer import write_band
 from pack200.errors import ArchiveError
-from pack200.ints import zeros
-from support.schemes import ESCAPABLE, schemes, value_lists
+from support.schemes import ESCAPABLE, schemes, value_lists, write
 
 
 def read(default, headers, band, count):
@@ -46,7 +42,7 @@ def pop(token_low=0, default_favoured=True, default_unfavoured=True):
 @given(st.sampled_from(ESCAPABLE), value_lists, st.data())
 def test_any_scheme_comes_back(default, values, data):
     scheme = data.draw(schemes(default, values))
-    headers, band = write_band(default, scheme, vec[i32](values))
+    headers, band = write(default, scheme, values)
     reader = BandReader(band * 2, 0)
     reader.use_headers(headers * 2)
     for _ in range(2):
@@ -65,12 +61,12 @@ def test_noise_is_read_or_refused(first, headers, body, count):
 
 
 def test_an_empty_band_has_no_bytes_and_no_escape():
-    assert write_band(UNSIGNED5, DELTA5, zeros(0)) == (b"", b"")
+    assert write(UNSIGNED5, DELTA5, []) == (b"", b"")
     assert read(UNSIGNED5, b"", b"", 0) == []
 
 
 def test_a_band_of_bytes_has_no_escape():
-    assert write_band(BYTE1, BYTE1, vec[i32]([0, 200])) == (b"", b"\x00\xc8")
+    assert write(BYTE1, BYTE1, [0, 200]) == (b"", b"\x00\xc8")
     assert read(BYTE1, b"", b"\x00\xc8", 2) == [0, 200]
 
 
@@ -81,7 +77,7 @@ def test_an_arbitrary_coding():
 @pytest.mark.parametrize("count", [1, 4, 16, 64, 255, 256, 1024, 4080, 4096, 4096 * 17])
 def test_each_part_of_a_run_starts_its_differences_anew(count):
     values = [5] * (count + 2)
-    headers, band = write_band(DELTA5, Run([count], [DELTA5], DELTA5), vec[i32](values))
+    headers, band = write(DELTA5, Run([count], [DELTA5], DELTA5), values)
     assert band.endswith(b"\x0a" + bytes(count - 1) + b"\x0a\x00")
     assert read(DELTA5, headers, band, len(values)) == values
 

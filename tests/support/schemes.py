@@ -9,6 +9,7 @@ from pack200.coding.bhsd import CANONICAL, Coding
 from pack200.coding.pop import Pop, split, with_sentinel
 from pack200.coding.run import Run
 from pack200.coding.specifier import TOKEN_LOWS
+from pack200.coding.writer import write_band
 
 LEAST, GREATEST = -(2**31), 2**31 - 1
 ESCAPABLE = [bhsd.CHAR3, bhsd.BCI5, bhsd.BRANCH5, bhsd.UNSIGNED5, bhsd.SIGNED5]
@@ -29,6 +30,12 @@ value_lists = st.one_of(
         st.integers(LEAST, GREATEST) | edges,
     )
 )
+
+
+def write(default, scheme, values):
+    """The band's headers and its bytes."""
+    headers, pieces = write_band(default, scheme, vec[i32](values))
+    return headers, b"".join(pieces)
 
 
 @st.composite
