@@ -11,11 +11,13 @@ from pack200.interpreter.library.faults import fault, not_null, require
 from pack200.interpreter.library.floats import total_order
 from pack200.interpreter.library.functions import order_of, reverse_order
 from pack200.interpreter.library.lists import CONTAINS, SIZE, add_all, snapshot
+from pack200.interpreter.library.mappings import LinkedHashMap
+from pack200.interpreter.library.maps import set_of
 from pack200.interpreter.library.maths import Generator, shared_generator
-from pack200.interpreter.library.sequences import ArrayView
+from pack200.interpreter.library.sequences import ArrayList, ArrayView
 from pack200.interpreter.library.system import copy_elements, storable
 from pack200.interpreter.library.table import PRIMITIVES, Class, Methods
-from pack200.interpreter.library.unmodifiable import fixed_list, fixed_map, fixed_set, view
+from pack200.interpreter.library.unmodifiable import view
 from pack200.interpreter.library.values import (
     LOOP_STEPS,
     Order,
@@ -80,7 +82,7 @@ def _array_hash(vm: Runtime, array: Value, deep: bool = False) -> int:
         else hash_of(vm, value, kind)
         for value in array.values
     )
-    return polynomial(vm, hashes, 1)
+    return polynomial(hashes, 1)
 
 
 def _arrays_equal(vm: Runtime, left: Value, right: Value, deep: bool = False) -> bool:
@@ -230,7 +232,7 @@ def _copies(vm: Runtime, count: int, value: Value) -> Instance:
     require(count >= 0, f"List length = {count}")
     vm.allocate(POINTER_SIZE * count)
     vm.spend(count)
-    return fixed_list(vm, [value] * count)
+    return view(vm, "List", ArrayList(vm, [value] * count))
 
 
 _COLLECTIONS: Methods = {
@@ -244,9 +246,9 @@ _COLLECTIONS: Methods = {
     "disjoint(Collection?, Collection)": lambda vm, first, values: (
         not any(vm.call(first, CONTAINS, value) for value in values)
     ),
-    "emptyList()": lambda vm: fixed_list(vm, []),
-    "emptyMap()": lambda vm: fixed_map(vm, []),
-    "emptySet()": lambda vm: fixed_set(vm, []),
+    "emptyList()": lambda vm: view(vm, "List", ArrayList(vm)),
+    "emptyMap()": lambda vm: view(vm, "Map", LinkedHashMap(vm)),
+    "emptySet()": lambda vm: view(vm, "Set", set_of(LinkedHashMap(vm), [])),
     "fill(List, Object)": _rearranging(lambda vm, values, value: [value] * len(values)),
     "frequency(Collection, Object)": lambda vm, values, x: sum(equal(vm, x, y) for y in values),
     "max(Collection)": _extreme(max),
@@ -260,9 +262,11 @@ _COLLECTIONS: Methods = {
     "rotate(List, int)": _rearranging(_rotated),
     "shuffle(List)": _rearranging(_shuffled),
     "shuffle(List, Random)": _rearranging(_shuffled),
-    "singleton(Object)": lambda vm, value: fixed_set(vm, [value]),
-    "singletonList(Object)": lambda vm, value: fixed_list(vm, [value]),
-    "singletonMap(Object, Object)": lambda vm, key, value: fixed_map(vm, [(key, value)]),
+    "singleton(Object)": lambda vm, value: view(vm, "Set", set_of(LinkedHashMap(vm), [value])),
+    "singletonList(Object)": lambda vm, value: _copies(vm, 1, value),
+    "singletonMap(Object, Object)": lambda vm, *pair: view(
+        vm, "Map", LinkedHashMap(vm).put_all([pair])
+    ),
     "sort(List)": _sort_list,
     "sort(List, Comparator?)": _sort_list,
     "swap(List, int, int)": lambda vm, target, i, j: vm.call(

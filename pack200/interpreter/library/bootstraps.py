@@ -61,7 +61,7 @@ def _record_method(vm: Runtime, site: Dynamic) -> Native:
         return f"{simple_name(vm, vm.load(record.name))}[{parts}]"
 
     def hash_code(vm: Runtime, this: Value) -> int:
-        return polynomial(vm, (hash_of(vm, *part) for part in components(this)), 0)
+        return polynomial((hash_of(vm, *part) for part in components(this)), 0)
 
     def equals(vm: Runtime, this: Value, other: Value) -> bool:
         return vm.is_instance(other, record.name) and all(

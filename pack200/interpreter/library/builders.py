@@ -1,7 +1,8 @@
-"""StringBuilder, StringBuffer and StringJoiner."""
+"""StringBuilder, StringBuffer, StringJoiner and StringTokenizer."""
 
 # Runs interpreted.
 
+from itertools import groupby
 from typing import Any
 
 from pack200.interpreter.heap import NUMBER_SIZE, POINTER_SIZE
@@ -17,7 +18,7 @@ from pack200.interpreter.library.strings import (
     repeat,
 )
 from pack200.interpreter.library.table import Class, Methods, State, state_of
-from pack200.interpreter.library.values import Value, join, text_of
+from pack200.interpreter.library.values import Value, gather, join, text_of
 from pack200.interpreter.runtime import Runtime
 from pack200.interpreter.text import from_units, to_units
 
@@ -87,7 +88,9 @@ def _searching(search: Any) -> Any:
 
 _BUILDER_METHODS: Methods = {
     **for_printables("append", lambda vm, this, text: state_of(this, Builder).append(text)),
-    **for_printables("insert", lambda vm, this, *rest: this.state.insert(*rest), "int, "),
+    **for_printables(
+        "insert", lambda vm, this, *rest: state_of(this, Builder).insert(*rest), "int, "
+    ),
     "<init>()": lambda vm: Builder(vm),
     "<init>(String|CharSequence)": lambda vm, text: Builder(vm, text),
     "<init>(int)": _with_capacity,
@@ -141,6 +144,18 @@ def _joined(vm: Runtime, joiner: Joiner) -> str:
     return joiner.prefix + join(vm, joiner.parts, joiner.separator) + joiner.suffix
 
 
+def _tokens(vm: Runtime, text: str, delimiters: str = " \t\n\r\f") -> list[str]:
+    """The last token comes first."""
+    runs = groupby(from_units(text), set(from_units(delimiters)).__contains__)
+    return gather(vm, (to_units("".join(run)) for is_gap, run in runs if not is_gap))[::-1]
+
+
+def _next_token(tokens: list[str]) -> str:
+    if not tokens:
+        raise fault("NoSuchElementException")
+    return tokens.pop()
+
+
 CLASSES = [
     *(
         Class(
@@ -161,6 +176,17 @@ CLASSES = [
             "length()": lambda vm, joiner: len(_joined(vm, joiner)),
             "setEmptyValue(CharSequence)": _set_empty,
             "toString()": _joined,
+        },
+    ),
+    Class(
+        "java/util/StringTokenizer",
+        state=list,
+        methods={
+            "<init>(String)": _tokens,
+            "<init>(String, String)": _tokens,
+            "countTokens()": len,
+            "hasMoreTokens()": bool,
+            "nextToken()": _next_token,
         },
     ),
 ]

@@ -56,6 +56,8 @@ def digit(point: int, radix: int) -> int:
 
 
 def _numeric_value(point: int) -> int:
+    if unicodedata.name(_char(point), "").startswith("CJK UNIFIED"):
+        return -1
     value = unicodedata.numeric(_char(point), digit(point, 36))
     return int(value) if value == int(value) and value < 1 << 31 else -2
 

@@ -26,11 +26,11 @@ def _single_from(exact: Decimal) -> float:
 
 
 def double_bits(value: float) -> int:
-    return int(struct.unpack(">q", struct.pack(">d", value if value == value else math.nan))[0])
+    return int(struct.unpack(">q", struct.pack(">d", math.nan if math.isnan(value) else value))[0])
 
 
 def float_bits(value: float) -> int:
-    return int(struct.unpack(">i", struct.pack(">f", value if value == value else math.nan))[0])
+    return int(struct.unpack(">i", struct.pack(">f", math.nan if math.isnan(value) else value))[0])
 
 
 def total_order(value: float) -> int:

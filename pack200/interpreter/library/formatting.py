@@ -8,22 +8,25 @@ from collections.abc import Callable, Iterator
 from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
 from typing import Any, NamedTuple
 
+from pack200.interpreter.library.characters import code_point_text
 from pack200.interpreter.library.faults import fault
 from pack200.interpreter.library.floats import shortest
 from pack200.interpreter.library.table import Class, Methods
 from pack200.interpreter.library.values import (
+    BIG_INTEGER,
     BITS,
     LOOP_STEPS,
     UNBOXED,
     Value,
+    digits_of,
     hash_of,
     join,
+    recase,
     reserve_text,
     text_of,
 )
 from pack200.interpreter.resolution import lacking
 from pack200.interpreter.runtime import Runtime
-from pack200.interpreter.text import from_units, to_units
 
 _PIECE = re.compile(
     r"[^%]+|%(?:([1-9]\d{0,8})\$)?([-#+ 0,(<]*+)(\d{1,9})?(?:\.(\d{1,9}))?([a-zA-Z%])|%(.?)",
@@ -91,7 +94,7 @@ def _pieces(vm: Runtime, template: str, arguments: Value) -> Iterator[str]:
                 raise fault("MissingFormatArgumentException", f"Format specifier '{match[0]}'")
             text = _convert(vm, spec, arguments and arguments.values[index])
         if spec.conversion.isupper():
-            text = to_units(from_units(text).upper())
+            text = recase(vm, text, str.upper)
         yield text.ljust(spec.width) if "-" in spec.flags else text.rjust(spec.width)
 
 
@@ -104,19 +107,22 @@ def _convert(vm: Runtime, spec: _Specifier, value: Value) -> str:
         return text_of(vm, value)[: spec.precision]
     if conversion == "h":
         return f"{hash_of(vm, value) % 2**32:x}"[: spec.precision]
-    if kind not in _CONVERSIONS[conversion][2]:
+    if value.cls.name == BIG_INTEGER and conversion in "dox":
+        if conversion != "d":
+            raise lacking(f"the format %{conversion} for a BigInteger")
+    elif kind not in _CONVERSIONS[conversion][2]:
         raise fault("IllegalFormatConversionException", f"{conversion} != {value.cls.java_name()}")
     number = value.state
     if conversion == "c":
-        return to_units(chr(number))
+        return code_point_text(number)
     if conversion in "ox":
         prefix = {"o": "0", "x": "0x"}[conversion] if "#" in spec.flags else ""
         return _filled(spec, prefix, f"{number % 2 ** BITS[kind]:{conversion}}", "")
     grouping = "," if "," in spec.flags else ""
     if conversion == "d":
-        return _signed(spec, number < 0, f"{abs(number):{grouping}d}")
+        return _signed(spec, number < 0, digits_of(vm, abs(number), grouping))
     if not math.isfinite(number):
-        plain = spec._replace(flags=spec.flags.replace("0", "").replace(" ", ""))
+        plain = spec._replace(flags=spec.flags.replace("0", ""))
         return "NaN" if math.isnan(number) else _signed(plain, number < 0, "Infinity")
     precision = 6 if spec.precision is None else spec.precision
     digits = _real(shortest(abs(number)), conversion, precision, grouping)

@@ -14,10 +14,10 @@ from pack200.interpreter.library.values import (
     cast,
     drain,
     equal,
+    erased,
     for_each,
     hash_of,
     iterate,
-    polynomial,
     text_of,
 )
 from pack200.interpreter.model import Instance, JavaClass
@@ -141,6 +141,7 @@ CLASSES = [
             "isEnum()": _is_enum,
             "isInstance(Object)": lambda cls, value: bool(value and value.cls.is_subtype_of(cls)),
             "isInterface()": lambda cls: cls.is_interface,
+            "isRecord()": lambda vm, cls: cls.superclass is vm.load("java/lang/Record"),
             "toString()": lambda cls: (
                 f"{'interface' if cls.is_interface else 'class'} {cls.java_name()}"
             ),
@@ -167,7 +168,9 @@ CLASSES = [
             "checkIndex(int, int)": check_index,
             "compare(Object, Object, Comparator)": lambda a, b, order: 0 if a is b else order(a, b),
             "equals(Object, Object)": equal,
-            "hash(Object[])": lambda vm, parts: polynomial(vm, (hash_of(vm, x) for x in parts), 1),
+            "hash(Object[]?)": lambda vm, parts: vm.call_static(
+                "java/util/Arrays", erased("hashCode([*)I"), parts
+            ),
             "hashCode(Object)": hash_of,
             "isNull(Object)": lambda value: value is None,
             "nonNull(Object)": lambda value: value is not None,

@@ -19,6 +19,7 @@ from pack200.interpreter.library.sequences import (
     Reversed,
     Sequence,
     SubList,
+    Vector,
 )
 from pack200.interpreter.library.system import storable
 from pack200.interpreter.library.table import ABSTRACT, INTERFACE, Class, Methods, state_of
@@ -187,7 +188,7 @@ _LIST: Methods = {
     "equals(Object)": _lists_equal,
     "forEach(Consumer)": _for_each,
     "get(int)": Sequence.get,
-    "hashCode()": lambda vm, sequence: polynomial(vm, (hash_of(vm, x) for x in sequence), 1),
+    "hashCode()": lambda vm, sequence: polynomial((hash_of(vm, x) for x in sequence), 1),
     "indexOf(Object)": Sequence.find,
     "lastIndexOf(Object)": _last_index,
     "listIterator()": Sequence.cursor,
@@ -225,7 +226,6 @@ _DEQUE: Methods = {
     ),
 }
 _CAPACITY: Methods = {"ensureCapacity(int)": lambda _, size: None, "trimToSize()": lambda _: None}
-_ARRAY_LIST = "List RandomAccess Cloneable Serializable"
 
 CLASSES = [
     Class("java/util/Collection", implements="Iterable", flags=INTERFACE, passed_as=snapshot),
@@ -245,20 +245,20 @@ CLASSES = [
     Class(SubList.java, "AbstractList"),
     *(
         Class(
-            name,
+            kind.java,
             "AbstractList",
-            _ARRAY_LIST,
+            "RandomAccess Cloneable Serializable",
             state=ArrayList,
-            methods={**_constructors(ArrayList), **_CAPACITY},
+            methods={**_constructors(kind), **_CAPACITY},
         )
-        for name in (ArrayList.java, "java/util/Vector")
+        for kind in (ArrayList, Vector)
     ),
     Class(
         "java/util/Stack",
         "Vector",
         state=ArrayList,
         methods={
-            "<init>()": lambda vm: ArrayList(vm),
+            "<init>()": lambda vm: Vector(vm),
             "empty()": _COLLECTION["isEmpty()"],
             "peek()": _end(True, False, "EmptyStackException"),
             "pop()": _end(True, True, "EmptyStackException"),

@@ -26,10 +26,17 @@ _MIN_TREE_TABLE = 64  # ...unless the table is smaller than this, in which case 
 
 class Entry(State):
     java = "java/util/AbstractMap$SimpleEntry"
+    before: "Entry"  # its neighbours in a LinkedHashMap
+    after: "Entry"
 
     def __init__(self, key: Value, value: Value, code: int = 0) -> None:
         self.key, self.value, self.code = key, value, code
-        self.before = self.after = self  # its neighbours in a LinkedHashMap
+
+
+def _empty_ring() -> Entry:
+    ring = Entry(None, None)
+    ring.before = ring.after = ring
+    return ring
 
 
 class Map(Versioned):
@@ -215,12 +222,14 @@ class HashMap(Map):
 
 
 class LinkedHashMap(HashMap):
+    java = "java/util/LinkedHashMap"
+
     def __init__(
         self, vm: Runtime, capacity: int | None = None, load: float = 0.75, by_access: int = 0
     ) -> None:
         super().__init__(vm, capacity, load)
         self.by_access = by_access
-        self.ring = Entry(None, None)
+        self.ring = _empty_ring()
         self.owner: Instance | None = None  # whose `removeEldestEntry` to ask
 
     def _attach(self, entry: Entry, computed: bool) -> None:
@@ -242,13 +251,16 @@ class LinkedHashMap(HashMap):
 
     def clear(self) -> None:
         super().clear()
-        self.ring = Entry(None, None)
+        self.ring = _empty_ring()
 
     def touch(self, entry: Entry) -> None:
         if self.by_access and entry.after is not self.ring:
             entry.before.after, entry.after.before = entry.after, entry.before
             self._link(entry)
             self.version += 1
+
+    def end(self, is_last: bool) -> Entry | None:
+        return (self.ring.before if is_last else self.ring.after) if self.count else None
 
     def entries(self) -> Iterator[Entry]:
         entry = self.ring
@@ -324,6 +336,9 @@ class TreeMap(Map):
             self.vm.spend(LOOP_STEPS)
             yield self.sorted[at]
 
+    def end(self, is_last: bool) -> Entry | None:
+        return next((self.reversed() if is_last else self).entries(), None)
+
     def nearest(self, key: Value, goes_on: bool, inclusive: bool) -> Entry | None:
         """The closest entry after the key in the view's order if it `goes_on`, else before."""
         span = self._span()
@@ -373,7 +388,7 @@ class Keys(Values):
     def __init__(self, source: Map, can_add: bool = False) -> None:
         super().__init__(source)
         self.can_add = can_add
-        is_sorted = isinstance(source, TreeMap)
+        is_sorted = type(source) is TreeMap
         self.java = "java/util/TreeSet" if is_sorted else "java/util/AbstractMap$KeySet"
 
     def pick(self, entry: Entry) -> Value:

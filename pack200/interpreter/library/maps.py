@@ -2,6 +2,7 @@
 
 # Runs interpreted.
 
+import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -31,13 +32,15 @@ from pack200.interpreter.library.mappings import (
 )
 from pack200.interpreter.library.sequences import Collection
 from pack200.interpreter.library.table import ABSTRACT, INTERFACE, Class, Methods
-from pack200.interpreter.library.values import Value, equal, gather, hash_of, join, text_of
-from pack200.interpreter.model import Instance
+from pack200.interpreter.library.values import Value, cast, equal, gather, hash_of, join, text_of
+from pack200.interpreter.model import Instance, JavaClass
 from pack200.interpreter.runtime import Runtime
 
 Function = Callable[..., Any]
 
 ENTRY_SET = "entrySet()Ljava/util/Set;"
+_COPYABLE = "Cloneable Serializable"
+_SIZED = ("<init>()", "<init>(int)", "<init>(int, float)")
 FIXED_ENTRY = "java/util/AbstractMap$SimpleImmutableEntry"
 
 
@@ -177,45 +180,33 @@ def set_of(source: Map, values: list[Value]) -> Keys:
     return keys
 
 
-def _hash_classes(name: str, kind: type[HashMap], parent: str, extra: str) -> Iterator[Class]:
-    """A map and its set."""
-
-    def new_map(vm: Runtime, this: Instance, *sizes: Any) -> HashMap:
-        made = kind(vm, *sizes)
+def _hash_map_methods(kind: type[HashMap]) -> Methods:
+    def make(vm: Runtime, this: Instance, *settings: Any) -> HashMap:
+        made = kind(vm, *settings)
         if isinstance(made, LinkedHashMap) and not this.cls.builtin:
             made.owner = this
         return made
 
-    def copied_set(vm: Runtime, values: list[Value]) -> Keys:
-        return set_of(kind(vm, -(-max(len(values), 12) * 4 // 3)), values)
-
-    sizes = ("<init>()", "<init>(int)", "<init>(int, float)")
-    yield Class(
-        f"java/util/{name}Map",
-        f"{parent}Map",
-        "Cloneable Serializable" + (extra and f" {extra}Map"),
-        state=kind,
-        methods={
-            **dict.fromkeys((*sizes, "<init>(int, float, boolean)"), new_map),
-            "<init>(Map)": lambda vm, this, pairs: new_map(vm, this).put_all(pairs),
-            "removeEldestEntry(Map.Entry?)": lambda m, eldest: False,
-        },
-    )
-    yield Class(
-        f"java/util/{name}Set",
-        f"{parent}Set",
-        "Cloneable Serializable" + (extra and f" {extra}Set"),
-        methods={
-            **dict.fromkeys(sizes, lambda vm, *sizes: set_of(kind(vm, *sizes), [])),
-            "<init>(Collection)": copied_set,
-        },
-    )
+    return {
+        **dict.fromkeys((*_SIZED, "<init>(int, float, boolean)"), make),
+        "<init>(Map)": lambda vm, this, pairs: make(vm, this).put_all(pairs),
+    }
 
 
-def _end(tree: TreeMap, is_last: bool, removes: bool = False) -> Entry | None:
-    entry = next((tree.reversed() if is_last else tree).entries(), None)
+def _hash_set_methods(kind: type[HashMap]) -> Methods:
+    def make(vm: Runtime, *settings: Any) -> Keys:
+        return set_of(kind(vm, *settings), [])
+
+    def copy(vm: Runtime, values: list[Value]) -> Keys:
+        return set_of(kind(vm, math.ceil(max(len(values), 12) / 0.75)), values)
+
+    return {**dict.fromkeys(_SIZED, make), "<init>(Collection)": copy}
+
+
+def _end(source: TreeMap | LinkedHashMap, is_last: bool, removes: bool = False) -> Entry | None:
+    entry = source.end(is_last)
     if entry and removes:
-        tree.detach(entry)
+        source.detach(entry)
     return entry
 
 
@@ -225,7 +216,7 @@ def _key(entry: Entry | None, is_required: bool = False) -> Value:
     return entry.key if entry else None
 
 
-def _frozen(vm: Runtime, entry: Entry | None) -> Value:
+def frozen(vm: Runtime, entry: Entry | None) -> Value:
     return vm.new(FIXED_ENTRY, Entry(entry.key, entry.value)) if entry else None
 
 
@@ -233,6 +224,18 @@ def _comparator(vm: Runtime, tree: TreeMap) -> Value:
     return reverse_order(vm, tree.comparator) if tree.descends else tree.comparator
 
 
+_MAP_ENDS: Methods = {
+    "firstEntry()": lambda vm, m: frozen(vm, _end(m, False)),
+    "lastEntry()": lambda vm, m: frozen(vm, _end(m, True)),
+    "pollFirstEntry()": lambda vm, m: frozen(vm, _end(m, False, True)),
+    "pollLastEntry()": lambda vm, m: frozen(vm, _end(m, True, True)),
+}
+_SET_ENDS: Methods = {
+    "getFirst()": lambda keys: _key(_end(keys.map, False), True),
+    "getLast()": lambda keys: _key(_end(keys.map, True), True),
+    "removeFirst()": lambda keys: _key(_end(keys.map, False, True), True),
+    "removeLast()": lambda keys: _key(_end(keys.map, True, True), True),
+}
 # Each direction, then whether it goes on from the key and whether it includes it.
 _NEAREST = {
     "lower": (False, False),
@@ -267,14 +270,10 @@ def _tree_map_methods() -> Iterator[tuple[str, Function]]:
         yield key.format("Map"), part
     for name, how in _NEAREST.items():
         yield f"{name}Key(Object)", lambda tree, key, how=how: _key(tree.nearest(key, *how))
-        yield f"{name}Entry(Object)", lambda vm, t, key, how=how: _frozen(vm, t.nearest(key, *how))
-    for name, last in (("first", False), ("last", True)):
-        yield f"{name}Key()", lambda tree, last=last: _key(_end(tree, last), True)
-        yield f"{name}Entry()", lambda vm, tree, last=last: _frozen(vm, _end(tree, last))
-        yield (
-            f"poll{name.title()}Entry()",
-            lambda vm, t, last=last: _frozen(vm, _end(t, last, True)),
-        )
+        yield f"{name}Entry(Object)", lambda vm, t, key, how=how: frozen(vm, t.nearest(key, *how))
+    yield "firstKey()", lambda tree: _key(tree.end(False), True)
+    yield "lastKey()", lambda tree: _key(tree.end(True), True)
+    yield from _MAP_ENDS.items()
 
 
 def _tree_set_methods() -> Iterator[tuple[str, Function]]:
@@ -291,47 +290,72 @@ def _tree_set_methods() -> Iterator[tuple[str, Function]]:
         yield key.format("Set"), lambda s, *ends, part=part: Keys(part(s.map, *ends), s.can_add)
     for name, how in _NEAREST.items():
         yield f"{name}(Object)", lambda keys, key, how=how: _key(keys.map.nearest(key, *how))
-    for name, last in (("First", False), ("Last", True)):
-        yield f"{name.lower()}|get{name}()", lambda s, last=last: _key(_end(s.map, last), True)
-        yield f"poll{name}()", lambda keys, last=last: _key(_end(keys.map, last, True))
-        yield f"remove{name}()", lambda keys, last=last: _key(_end(keys.map, last, True), True)
+    yield "first()", _SET_ENDS["getFirst()"]
+    yield "last()", _SET_ENDS["getLast()"]
+    yield "pollFirst()", lambda keys: _key(_end(keys.map, False, True))
+    yield "pollLast()", lambda keys: _key(_end(keys.map, True, True))
+    yield from _SET_ENDS.items()
 
 
 class _EnumMap(TreeMap):
+    def __init__(self, vm: Runtime, cls: JavaClass) -> None:
+        super().__init__(vm)
+        self.cls = cls
+
     def find(self, key: Value) -> Entry | None:
         """What is not one of the enum's constants is simply absent."""
-        if not key or not self.sorted or enum_class(key) is not enum_class(self._any_key()):
-            return None
-        return super().find(key)
-
-    def _any_key(self) -> Instance:
-        return not_null(self.sorted[0].key)
+        return super().find(key) if key and enum_class(key) is self.cls else None
 
     def attach(self, key: Value, value: Value, computed: bool) -> None:
-        super().attach(not_null(key), value, computed)
+        super().attach(cast(self.vm, key, self.cls.name), value, computed)
 
 
-def _enum_set(vm: Runtime, constants: list[Value]) -> Instance:
-    return vm.new("java/util/EnumSet", set_of(_EnumMap(vm), constants))
+def _enum_of(source: Value, constants: list[Value]) -> JavaClass:
+    """The enum of a map or set that is to be copied. An empty one must know it."""
+    state = not_null(source).state
+    known = state.map if isinstance(state, Keys) else state
+    if isinstance(known, _EnumMap):
+        return known.cls
+    require(constants, "Collection is empty")
+    return enum_class(not_null(constants[0]))
 
 
-def _enum_set_of(vm: Runtime, *constants: Value) -> Instance:
-    return _enum_set(vm, list(constants))
+def _copy_enum_map(vm: Runtime, source: Value) -> Map:
+    pairs = pairs_of(vm, source)
+    return _EnumMap(vm, _enum_of(source, [key for key, _ in pairs])).put_all(pairs)
+
+
+def _enum_set(vm: Runtime, cls: JavaClass, constants: list[Value]) -> Instance:
+    return vm.new("java/util/EnumSet", set_of(_EnumMap(vm, cls), constants))
+
+
+def _enum_set_of(vm: Runtime, first: Value, *rest: Value) -> Instance:
+    return _enum_set(vm, enum_class(not_null(first)), [first, *rest])
+
+
+def _copy_enum_set(vm: Runtime, source: Value, inverts: bool = False) -> Instance:
+    members = snapshot(vm, source)
+    cls = _enum_of(source, members)
+    if inverts:
+        taken = set(members)
+        members = [each for each in enum_constants(vm, cls).values if each not in taken]
+    return _enum_set(vm, cls, members)
 
 
 def _enum_range(vm: Runtime, first: Value, last: Value) -> Instance:
     start, end = not_null(first).state[1], not_null(last).state[1]
     require(start <= end, f"{text_of(vm, first)} > {text_of(vm, last)}")
-    return _enum_set(vm, enum_constants(vm, enum_class(not_null(first))).values[start : end + 1])
+    cls = enum_class(not_null(first))
+    return _enum_set(vm, cls, enum_constants(vm, cls).values[start : end + 1])
 
 
 _ENUM_SETS: Methods = {
     **{f"of({', '.join(['Enum?'] * count)})": _enum_set_of for count in range(1, 6)},
-    "allOf(Class)": lambda vm, cls: _enum_set(vm, enum_constants(vm, cls).values),
-    "copyOf(Collection)": _enum_set,
-    "copyOf(EnumSet?)": lambda vm, source: _enum_set(vm, snapshot(vm, source)),
-    "noneOf(Class)": lambda vm, cls: _enum_set(vm, []),
-    "of(Enum?, Enum[])": lambda vm, first, rest: _enum_set(vm, [first, *rest]),
+    "allOf(Class)": lambda vm, cls: _enum_set(vm, cls, enum_constants(vm, cls).values),
+    "complementOf(EnumSet?)": lambda vm, source: _copy_enum_set(vm, source, True),
+    "copyOf(Collection?|EnumSet?)": _copy_enum_set,
+    "noneOf(Class)": lambda vm, cls: _enum_set(vm, cls, []),
+    "of(Enum?, Enum[])": lambda vm, first, rest: _enum_set_of(vm, first, *rest),
     "range(Enum?, Enum?)": _enum_range,
 }
 
@@ -363,30 +387,50 @@ CLASSES = [
     Class("java/util/AbstractSet", "AbstractCollection", "Set", ABSTRACT, Collection, None, _SET),
     Class(Entries.java, "AbstractSet"),
     Class(Values.java, "AbstractCollection"),
-    *_hash_classes("Hash", HashMap, "Abstract", ""),
-    *_hash_classes("LinkedHash", LinkedHashMap, "Hash", "Sequenced"),
+    Class("java/util/HashMap", "AbstractMap", _COPYABLE, methods=_hash_map_methods(HashMap)),
+    Class("java/util/HashSet", "AbstractSet", _COPYABLE, methods=_hash_set_methods(HashMap)),
+    Class(
+        LinkedHashMap.java,
+        "HashMap",
+        "SequencedMap",
+        state=LinkedHashMap,
+        methods={
+            **_hash_map_methods(LinkedHashMap),
+            **_MAP_ENDS,
+            "removeEldestEntry(Map.Entry?)": lambda m, eldest: False,
+        },
+    ),
+    Class(
+        "java/util/LinkedHashSet",
+        "HashSet",
+        "SequencedSet",
+        state=Keys,
+        methods={**_hash_set_methods(LinkedHashMap), **_SET_ENDS},
+    ),
     Class(
         TreeMap.java,
         "AbstractMap",
-        "NavigableMap Cloneable Serializable",
+        f"NavigableMap {_COPYABLE}",
         state=TreeMap,
         methods=dict(_tree_map_methods()),
     ),
     Class(
         "java/util/TreeSet",
         "AbstractSet",
-        "NavigableSet Cloneable Serializable",
+        f"NavigableSet {_COPYABLE}",
         state=Keys,
         methods=dict(_tree_set_methods()),
     ),
     Class(
         "java/util/EnumMap",
         "AbstractMap",
-        "Cloneable Serializable",
+        _COPYABLE,
+        state=Map,
         methods={
-            "<init>(Class)": lambda vm, cls: _EnumMap(vm),
-            "<init>(Map?|EnumMap?)": lambda vm, source: _EnumMap(vm).put_all(pairs_of(vm, source)),
+            "<init>(Class)": lambda vm, cls: _EnumMap(vm, cls),
+            "put(Enum?, Object)": Map.put,
+            "<init>(Map?|EnumMap?)": _copy_enum_map,
         },
     ),
-    Class("java/util/EnumSet", "AbstractSet", "Cloneable Serializable", statics=_ENUM_SETS),
+    Class("java/util/EnumSet", "AbstractSet", _COPYABLE, statics=_ENUM_SETS),
 ]

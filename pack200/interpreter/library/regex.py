@@ -118,6 +118,8 @@ class Pattern(State):
             return ("same", 2 * int(match[1]))
         if match := self._take(r"\\Q(.*?)\\E(?![*+?{])"):
             return ("sequence", [("char", self._cased(char.__eq__)) for char in match[1]], 0)
+        if self._take(r"\\R"):
+            return Pattern(f"\r\n|[{_LINE_ENDS}\v\f]").root
         if self._take(r"\("):
             group = self._group()
             self._expect(r"\)")

@@ -225,6 +225,23 @@ class LinkedList(ArrayList):
             raise fault("IndexOutOfBoundsException", f"Index: {index}, Size: {index}")
         return self.gap(index)
 
+    def cursor(self, start: int = 0) -> ListCursor:
+        return _LinkCursor(self, self.gap(start))
+
+
+class _LinkCursor(ListCursor):
+    def has_next(self) -> bool:
+        return self.position < self.sequence.size()
+
+
+class Vector(ArrayList):
+    java = "java/util/Vector"
+
+    def index(self, index: int) -> int:
+        if index >= self.size():
+            raise fault("ArrayIndexOutOfBoundsException", f"Array index out of range: {index}")
+        return check_index(index, self.size(), "Array")
+
 
 class ArrayDeque(ArrayList):
     java = "java/util/ArrayDeque"

@@ -18,6 +18,7 @@ from pack200.interpreter.library.values import (
     cast,
     join,
     polynomial,
+    recase,
     reserve_text,
     text_of,
 )
@@ -35,14 +36,17 @@ def read(vm: Runtime, text: str) -> str:
     return text
 
 
+def _counted(start: int, count: int, length: int) -> slice:
+    if not 0 <= start <= start + count <= length:
+        message = f"Range [{start}, {start} + {count}) out of bounds for length {length}"
+        raise fault("StringIndexOutOfBoundsException", message)
+    return slice(start, start + count)
+
+
 def from_chars(vm: Runtime, chars: Value, start: int = 0, count: int | None = None) -> str:
     values = not_null(chars).values
-    count = len(values) if count is None else count
-    if not 0 <= start <= start + count <= len(values):
-        message = f"Range [{start}, {start} + {count}) out of bounds for length {len(values)}"
-        raise fault("StringIndexOutOfBoundsException", message)
-    vm.spend(4 * count)
-    return "".join(map(chr, values[start : start + count]))
+    span = _counted(start, len(values) if count is None else count, len(values))
+    return read(vm, "".join(map(chr, values[span])))
 
 
 def for_printables(names: str, use: Callable[..., Any], leading: str = "") -> Methods:
@@ -102,14 +106,6 @@ def repeat(vm: Runtime, text: str, count: int) -> str:
     return text * count
 
 
-def _recased(change: Callable[[str], str]) -> Callable[..., str]:
-    def method(vm: Runtime, text: str, locale: Value = None) -> str:
-        changed = to_units(change(from_units(read(vm, text))))
-        return text if changed == text else changed
-
-    return method
-
-
 def _array(vm: Runtime, class_name: str, length: int, values: Iterable[int]) -> Instance:
     vm.spend(4 * length)
     vm.allocate(NUMBER_SIZE * length)
@@ -129,6 +125,26 @@ def _charset(name: str) -> str:
     if name.upper() not in _CHARSETS:
         raise lacking(f"the charset {name[:80]}")
     return name
+
+
+def _get_chars(vm: Runtime, text: str, start: int, end: int, target: Value, at: int) -> None:
+    part = read(vm, text[check_range(start, end, len(text), "String")])
+    values = not_null(target).values
+    values[_counted(at, len(part), len(values))] = map(ord, part)
+
+
+def _regions_match(
+    vm: Runtime, text: str, folds: int, at: int, other: str, other_at: int, length: int
+) -> bool:
+    if min(at, other_at) < 0 or at + length > len(text) or other_at + length > len(other):
+        return False
+    ours, theirs = text[at : at + max(length, 0)], other[other_at : other_at + max(length, 0)]
+    return _compare_folded(vm, ours, theirs) == 0 if folds else ours == theirs
+
+
+def _hash(vm: Runtime, text: str) -> int:
+    vm.spend(LOOP_STEPS * len(text))
+    return polynomial(map(ord, text), 0)
 
 
 def _equals(vm: Runtime, text: str, other: Value) -> bool:
@@ -166,10 +182,11 @@ _STRING_METHODS: Methods = {
         other is not None and _compare_folded(vm, text, vm.text(other)) == 0
     ),
     "formatted(Object[]?)": format_text,
+    "getChars(int, int, char[]?, int)": _get_chars,
     "getBytes()": _encode,
     "getBytes(Charset)": _encode,
     "getBytes(String)": lambda vm, text, name: _encode(vm, text, _charset(name)),
-    "hashCode()": lambda vm, text: polynomial(vm, map(ord, text), 0),
+    "hashCode()": _hash,
     "indexOf(String|int)": index_of,
     "indexOf(String|int, int)": index_of,
     "intern()": lambda vm, text: vm.intern(read(vm, text)),
@@ -177,6 +194,10 @@ _STRING_METHODS: Methods = {
     "lastIndexOf(String|int)": last_index_of,
     "lastIndexOf(String|int, int)": last_index_of,
     "length()": len,
+    "regionMatches(boolean, int, String, int, int)": _regions_match,
+    "regionMatches(int, String, int, int)": lambda vm, text, *rest: _regions_match(
+        vm, text, False, *rest
+    ),
     "repeat(int)": repeat,
     "replace(CharSequence, CharSequence)": _replace,
     "replace(char, char)": lambda vm, text, old, new: _replace(vm, text, chr(old), chr(new)),
@@ -190,11 +211,11 @@ _STRING_METHODS: Methods = {
         check_range(start, end, len(text), "String")
     ],
     "toCharArray()": lambda vm, text: _array(vm, "[C", len(text), map(ord, text)),
-    "toLowerCase()": _recased(str.lower),
-    "toLowerCase(Locale)": _recased(str.lower),
+    "toLowerCase()": lambda vm, text: recase(vm, text, str.lower),
+    "toLowerCase(Locale)": lambda vm, text, _: recase(vm, text, str.lower),
     "toString()": lambda text: text,
-    "toUpperCase()": _recased(str.upper),
-    "toUpperCase(Locale)": _recased(str.upper),
+    "toUpperCase()": lambda vm, text: recase(vm, text, str.upper),
+    "toUpperCase(Locale)": lambda vm, text, _: recase(vm, text, str.upper),
     "trim()": lambda vm, text: read(vm, text).strip(CONTROLS),
     **patterns.STRING_METHODS,
 }

@@ -9,13 +9,19 @@ from pack200.interpreter.library.faults import fault, not_null
 from pack200.interpreter.library.formatting import format_methods
 from pack200.interpreter.library.lang import PRIMITIVE_NAMES
 from pack200.interpreter.library.strings import for_printables
-from pack200.interpreter.library.table import Class
+from pack200.interpreter.library.table import Class, State, state_of
 from pack200.interpreter.library.values import LOOP_STEPS, Value, text_of
 from pack200.interpreter.model import Instance
+from pack200.interpreter.program import STDERR, STDOUT
 from pack200.interpreter.runtime import Runtime
 from pack200.interpreter.signals import Exit
 
-_STREAM = "java/io/PrintStream"
+
+class Stream(State):
+    java = "java/io/PrintStream"
+
+    def __init__(self, number: int) -> None:
+        self.number = number
 
 
 def copy_elements(
@@ -70,7 +76,7 @@ def _exit(status: int) -> None:
 
 def _printer(ending: str) -> Callable[[Runtime, Instance, str], Instance]:
     def write(vm: Runtime, this: Instance, text: str) -> Instance:
-        vm.write(this.state, text + ending)
+        vm.write(state_of(this, Stream).number, text + ending)
         return this
 
     return write
@@ -88,26 +94,26 @@ CLASSES = [
             "lineSeparator()": lambda: "\n",
             "nanoTime()": time.monotonic_ns,
         },
-        fields={"out": lambda vm: vm.new(_STREAM, 1), "err": lambda vm: vm.new(_STREAM, 2)},
+        fields={"out": lambda vm: Stream(STDOUT), "err": lambda vm: Stream(STDERR)},
     ),
     Class(
-        _STREAM,
+        Stream.java,
         implements="Appendable Closeable",
-        state=int,
+        state=Stream,
         methods={
             **for_printables("print|append", _printer("")),
             **for_printables("println", _printer("\n")),
             **format_methods("printf|format", _printer("")),
             "flush()": lambda stream: None,
-            "println()": lambda vm, stream: vm.write(stream, "\n"),
+            "println()": lambda vm, stream: vm.write(stream.number, "\n"),
         },
     ),
     Class(
         "java/lang/IO",
         statics={
-            "print(Object)": lambda vm, value: vm.write(1, text_of(vm, value)),
-            "println()": lambda vm: vm.write(1, "\n"),
-            "println(Object)": lambda vm, value: vm.write(1, text_of(vm, value) + "\n"),
+            "print(Object)": lambda vm, value: vm.write(STDOUT, text_of(vm, value)),
+            "println()": lambda vm: vm.write(STDOUT, "\n"),
+            "println(Object)": lambda vm, value: vm.write(STDOUT, text_of(vm, value) + "\n"),
         },
     ),
 ]

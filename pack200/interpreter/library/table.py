@@ -62,8 +62,8 @@ class Class(NamedTuple):
     passed_as: Converter | None = None
     methods: Mapping[str, Callable[..., Any]] = {}
     statics: Mapping[str, Callable[..., Any]] = {}
-    fields: Mapping[str, Any] = {}
-    """Each static field's value, or a function of `vm` that makes it."""
+    fields: Mapping[str, Native] = {}
+    """For each static field, a function of `vm` that makes its value."""
 
 
 def wrap(vm: Runtime, value: Any) -> Any:
@@ -141,8 +141,8 @@ def _elements(vm: Runtime, array: Instance | None) -> list[Any]:
     return values
 
 
-def _field(value: Any) -> Native:
-    return lambda vm: wrap(vm, value(vm)) if callable(value) else value
+def _field(make: Native) -> Native:
+    return lambda vm: wrap(vm, make(vm))
 
 
 def _native(

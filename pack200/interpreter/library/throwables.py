@@ -6,9 +6,11 @@ from collections.abc import Iterator
 
 from pack200.interpreter.heap import OBJECT_SIZE, POINTER_SIZE
 from pack200.interpreter.library.faults import PARENTS, fault, not_null, require
+from pack200.interpreter.library.system import Stream
 from pack200.interpreter.library.table import PRIMITIVES, Class, Methods, state_of
 from pack200.interpreter.library.values import LOOP_STEPS, Value, text_of
 from pack200.interpreter.model import THROWABLE, Instance, Method
+from pack200.interpreter.program import STDERR
 from pack200.interpreter.runtime import Runtime
 
 Frames = list[tuple[Method, int]]
@@ -107,9 +109,9 @@ def _trace(
         yield from _trace(vm, cause, "Caused by: ", indent, places, seen)
 
 
-def _print_trace(vm: Runtime, this: Instance, stream: int = 2) -> None:
+def _print_trace(vm: Runtime, this: Instance, stream: Stream | None = None) -> None:
     for line in _trace(vm, this, "", "", [], set()):
-        vm.write(stream, line + "\n")
+        vm.write(stream.number if stream else STDERR, line + "\n")
 
 
 _CONSTRUCTORS: Methods = {

@@ -5,11 +5,19 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from pack200.interpreter.library.faults import fault, not_null
-from pack200.interpreter.library.mappings import Entry, LinkedHashMap
-from pack200.interpreter.library.maps import FIXED_ENTRY, pair_of, pairs_of, refuse, set_of
+from pack200.interpreter.library.faults import check_index, fault, not_null
+from pack200.interpreter.library.mappings import Entries, Entry, Keys, LinkedHashMap
+from pack200.interpreter.library.maps import (
+    ENTRY_SET,
+    FIXED_ENTRY,
+    frozen,
+    pair_of,
+    pairs_of,
+    refuse,
+    set_of,
+)
 from pack200.interpreter.library.sequences import ArrayList
-from pack200.interpreter.library.table import INTERFACE, Class, Methods, wrap
+from pack200.interpreter.library.table import INTERFACE, Class, Methods, state_of, wrap
 from pack200.interpreter.library.values import Value, erased, text_of
 from pack200.interpreter.model import Instance
 from pack200.interpreter.runtime import Runtime
@@ -67,12 +75,16 @@ def _passing_on(method: str) -> Callable[..., Any]:
     return native
 
 
-def _entry_set(vm: Runtime, source: list[Instance]) -> Instance:
-    """A copy, whose entries cannot be changed either."""
-    entries = set_of(LinkedHashMap(vm), [])
-    for pair in pairs_of(vm, source[0]):
-        entries.add(vm.new(FIXED_ENTRY, Entry(*pair)))
-    return view(vm, "Set", entries)
+class _FrozenEntries(Entries):
+    def pick(self, entry: Entry) -> Value:
+        return frozen(self.vm, entry)
+
+
+def _entry_set(vm: Runtime, source: list[Instance]) -> Value:
+    entries: Instance = vm.call(source[0], ENTRY_SET)
+    if vm.is_instance(entries, _PREFIX + "Set"):
+        return entries
+    return view(vm, "Set", _FrozenEntries(state_of(entries, Entries).map))
 
 
 def _view_class(interface: str, parent: str, readers: str, writers: str) -> Class:
@@ -84,37 +96,44 @@ def _view_class(interface: str, parent: str, readers: str, writers: str) -> Clas
     return Class(_PREFIX + interface, parent, interface, state=list, methods=methods)
 
 
-def fixed_list(vm: Runtime, values: Iterable[Value]) -> Instance:
-    return view(vm, "List", ArrayList(vm, list(values)))
+class _NullFreeList(ArrayList):
+    """What `List.of` and its kin make refuses even to look for null."""
+
+    def contains(self, value: Value) -> bool:
+        return self.find(value) >= 0
+
+    def find(self, value: Value) -> int:
+        return super().find(not_null(value))
+
+    def index(self, index: int) -> int:
+        if 0 < self.size() < 3 and not 0 <= index < self.size():
+            raise fault("IndexOutOfBoundsException", f"Index: {index} Size: {self.size()}")
+        return check_index(index, self.size(), "Array")
 
 
-def fixed_set(vm: Runtime, values: Iterable[Value]) -> Instance:
-    return view(vm, "Set", set_of(LinkedHashMap(vm), list(values)))
-
-
-def fixed_map(vm: Runtime, pairs: Iterable[tuple[Value, Value]]) -> Instance:
-    return view(vm, "Map", vm.new("java/util/LinkedHashMap", LinkedHashMap(vm).put_all([*pairs])))
-
-
-def _distinct(vm: Runtime, values: Iterable[Value], what: str) -> list[Value]:
-    seen = set_of(LinkedHashMap(vm), [])
-    for value in values:
-        if not seen.add(not_null(value)):
-            raise fault("IllegalArgumentException", f"duplicate {what}: {text_of(vm, value)}")
-    return list(seen)
+class _NullFreeMap(LinkedHashMap):
+    def find(self, key: Value) -> Entry | None:
+        return super().find(not_null(key))
 
 
 def _list_of(vm: Runtime, values: Iterable[Value]) -> Instance:
-    return fixed_list(vm, map(not_null, values))
+    return view(vm, "List", _NullFreeList(vm, [*map(not_null, values)]))
+
+
+def _distinct(vm: Runtime, pairs: Iterable[tuple[Value, Value]], what: str) -> _NullFreeMap:
+    made = _NullFreeMap(vm)
+    for key, value in pairs:
+        if made.put(key, not_null(value)):
+            raise fault("IllegalArgumentException", f"duplicate {what}: {text_of(vm, key)}")
+    return made
 
 
 def _set_of(vm: Runtime, values: Iterable[Value]) -> Instance:
-    return fixed_set(vm, _distinct(vm, values, "element"))
+    return view(vm, "Set", Keys(_distinct(vm, ((value, value) for value in values), "element")))
 
 
-def _map_of(vm: Runtime, pairs: list[Any]) -> Instance:
-    _distinct(vm, (key for key, _ in pairs), "key")
-    return fixed_map(vm, ((key, not_null(value)) for key, value in pairs))
+def _map_of(vm: Runtime, pairs: Iterable[tuple[Value, Value]]) -> Instance:
+    return view(vm, "Map", _distinct(vm, pairs, "key"))
 
 
 def _overloads(make: Callable[[Runtime, Any], Instance], counts: range) -> Methods:
@@ -142,7 +161,9 @@ CLASSES = [
         flags=INTERFACE,
         statics={
             **_overloads(_set_of, range(11)),
-            "copyOf(Collection)": lambda vm, values: fixed_set(vm, map(not_null, values)),
+            "copyOf(Collection)": lambda vm, values: view(
+                vm, "Set", set_of(_NullFreeMap(vm), values)
+            ),
             "of(Object[])": _set_of,
         },
     ),

@@ -3,6 +3,7 @@
 # Runs interpreted.
 
 from collections.abc import Callable, Iterable, Iterator
+from decimal import Decimal
 from functools import cmp_to_key
 from typing import Any, TypeVar
 
@@ -12,6 +13,7 @@ from pack200.interpreter.library.floats import double_bits, float_bits, float_te
 from pack200.interpreter.model import STRING, Instance
 from pack200.interpreter.runtime import Runtime
 from pack200.interpreter.sites import bad_cast
+from pack200.interpreter.text import from_units, to_units
 from pack200.ints import wrap32
 
 T = TypeVar("T")
@@ -19,6 +21,7 @@ Value = Instance | None
 Order = Callable[[Value, Value], int]
 
 LOOP_STEPS = 20  # about what one turn of a Python loop costs
+BIG_INTEGER = "java/math/BigInteger"
 BOXES = {
     "Z": "java/lang/Boolean",
     "B": "java/lang/Byte",
@@ -40,6 +43,7 @@ def erased(method: str) -> str:
 
 _EQUALS = erased("equals(*)Z")
 _COMPARE_TO = erased("compareTo(*)I")
+_PLAINLY_ORDERED = (BOXES["I"], BOXES["J"])  # sorting these needs no calls
 _NEXT = erased("next()*")
 
 
@@ -80,7 +84,14 @@ def text_of(vm: Runtime, value: Any, kind: str = "L") -> str:
     return f"{value:d}"
 
 
+def digits_of(vm: Runtime, value: int, grouping: str = "") -> str:
+    """A whole number of any size, which `str` would refuse."""
+    vm.spend((value.bit_length() // 32) ** 2)
+    return format(Decimal(value), grouping + "f")
+
+
 def hash_of(vm: Runtime, value: Any, kind: str = "L") -> int:
+    vm.spend(LOOP_STEPS)
     match kind:
         case "L" | "[":
             return 0 if value is None else int(vm.call(value, "hashCode()I"))
@@ -103,6 +114,9 @@ def equal(vm: Runtime, left: Any, right: Any, kind: str = "L") -> bool:
 
 def compare(vm: Runtime, left: Any, right: Any, kind: str = "L") -> int:
     match kind:
+        case "L" if left and right and left.cls is right.cls and left.cls.name in _PLAINLY_ORDERED:
+            vm.spend(LOOP_STEPS)
+            left, right = left.state, right.state
         case "L":
             return int(vm.call(cast(vm, left, "java/lang/Comparable"), _COMPARE_TO, right))
         case "B" | "C" | "S":
@@ -120,10 +134,9 @@ def cast(vm: Runtime, value: Value, class_name: str) -> Instance:
     return instance
 
 
-def polynomial(vm: Runtime, hashes: Iterable[int], start: int) -> int:
+def polynomial(hashes: Iterable[int], start: int) -> int:
     """The hash of a string, list, array or record, from those of its parts."""
     for part in hashes:
-        vm.spend(LOOP_STEPS)
         start = (31 * start + part) & 0xFFFF_FFFF
     return wrap32(start)
 
@@ -162,6 +175,13 @@ def reserve_text(vm: Runtime, length: int) -> None:
     """Pay for a text before making it."""
     vm.allocate(2 * length)
     vm.spend(length >> 4)
+
+
+def recase(vm: Runtime, text: str, change: Callable[[str], str]) -> str:
+    """Apply `str.upper` or `str.lower`. A text that needs no change is returned itself."""
+    reserve_text(vm, len(text) * (1 if text.isascii() else 100))  # as pairs are split again
+    changed = to_units(change(from_units(text)))
+    return text if changed == text else changed
 
 
 def in_order(vm: Runtime, items: Iterable[Value], order: Order) -> list[Value]:
