@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Final, final
 
-from pack200.classfile.reader import ACC_ABSTRACT, ACC_FINAL, ACC_PUBLIC, ClassFile
-from pack200.errors import ClassFormatError, LimitError, printable
+from pack200.classfile.reader import ACC_ABSTRACT, ACC_FINAL, ACC_MODULE, ACC_PUBLIC, ClassFile
+from pack200.errors import ClassFormatError, LimitError, Pack200Error, printable
 from pack200.interpreter import kinds
 from pack200.interpreter.builtin import Builtin
 from pack200.interpreter.kinds import Signature
@@ -29,6 +29,7 @@ class Loader:
         self._outside: Final = outside
         self._limits: Final = limits
         self._loading: Final[set[str]] = set()
+        self._failures: Final[dict[str, Exception]] = {}
 
     def load(self, name: str) -> JavaClass:
         cls = self.classes.get(name)
@@ -36,19 +37,24 @@ class Loader:
             return cls
         if name.startswith("["):
             return self._load_array(name)
+        if name in self._failures:
+            raise self._failures[name].with_traceback(None)
         if name in self._loading:
             raise Fault("java/lang/ClassCircularityError", name)
         self._limits.check("nesting", len(self._loading))
         self._loading.add(name)
         try:
             cls = self.classes[name] = self._make(name)
+        except (Fault, Pack200Error) as failure:
+            self._failures[name] = failure
+            raise
         finally:
             self._loading.remove(name)
         return cls
 
     def define(self, data: bytes) -> JavaClass:
         """Add a class that has no file."""
-        cls = self._parse(data)
+        cls = self.parse(data)
         self.classes[cls.name] = cls
         return cls
 
@@ -59,16 +65,18 @@ class Loader:
             cls = self._link(name, builtin.flags, builtin.superclass, list(builtin.interfaces))
             cls.builtin = builtin
             return cls
-        cls = self._parse(data)
+        cls = self.parse(data)
         if cls.name != name:
             raise Fault("java/lang/NoClassDefFoundError", f"{name} (wrong name: {cls.name})")
         return cls
 
-    def _parse(self, data: bytes) -> JavaClass:
+    def parse(self, data: bytes) -> JavaClass:
+        """Make a class that `load` will not find."""
         file = ClassFile(data)
         symbols = Symbols(file, self._limits)
         name = symbols.class_name(file.this_index)
-        superclass = symbols.class_name(file.super_index) if name != OBJECT else None
+        is_root = name == OBJECT or file.flags & ACC_MODULE != 0
+        superclass = None if is_root else symbols.class_name(file.super_index)
         interfaces = [symbols.class_name(int(index)) for index in file.interface_indexes]
         cls = self._link(name, file.flags, superclass, interfaces)
         cls.symbols = symbols

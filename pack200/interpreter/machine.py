@@ -119,7 +119,15 @@ class Machine:
         kind = method.signature.result_kind
         return None if kind == kinds.VOID else self.slots.get(base, kind)
 
+    def abandon(self) -> None:
+        """Drop the frames of a run that an error has ended."""
+        for frame in self.frames[: self.depth]:
+            frame.monitors.clear()
+        self.depth = 0
+
     def _decode(self, method: Method) -> Routine:
+        if method.malformation:
+            raise ClassFormatError(method.malformation)
         symbols, member = method.owner.symbols, method.member
         try:
             code = None if symbols is None or member is None else symbols.file.code(member)
@@ -127,7 +135,8 @@ class Machine:
                 raise ExecutionError(f"{printable(str(method))} has no bytecode to run")
             return Routine(code, symbols, method.signature.result_kind, self._empty_stack)
         except ClassFormatError as error:
-            raise ClassFormatError(f"{printable(str(method))}: {error}") from None
+            method.malformation = f"{printable(str(method))}: {error}"
+            raise ClassFormatError(method.malformation) from None
 
     def _enter(self, method: Method, base: i64) -> Frame:
         routine = self.routine(method)

@@ -7,6 +7,7 @@ from mypy_extensions import i64
 from pack200.classfile.reader import (
     ACC_ABSTRACT,
     ACC_INTERFACE,
+    ACC_NATIVE,
     ACC_PRIVATE,
     ACC_PUBLIC,
     ACC_STATIC,
@@ -74,6 +75,10 @@ class Method:
         self.member: Member | None = None
         self.native: Native | None = None
         self.routine: Routine | None = None  # decoded when first called
+        self.malformation = ""  # why decoding failed
+
+    def has_bytecode(self) -> bool:
+        return self.member is not None and self.flags & (ACC_ABSTRACT | ACC_NATIVE) == 0
 
     def __str__(self) -> str:
         return f"{self.owner.name}.{self.name}{self.signature.descriptor}"

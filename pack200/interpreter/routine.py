@@ -85,7 +85,6 @@ class Instruction:
         self.cases: dict[int, int] | None = None
         self.stack: Stack | None = None  # None until a path reaches the instruction
         self.site: Site | None = None
-        self.seen: i64 = 0  # for an observer's use
 
 
 @final
@@ -127,16 +126,20 @@ class Routine:
         self._merge(start, stack, pending)
         while pending:
             index: i64 = pending.pop()
-            instruction = self.instructions[index]
-            after = self._prepare(instruction)
-            action = instruction.action
-            if actions.IF_ZERO <= action <= actions.CALL_SUBROUTINE:
-                self._merge(instruction.operand, after, pending)
-            if instruction.cases is not None:
-                for target in instruction.cases.values():
-                    self._merge(target, after, pending)
-            if not actions.GOTO <= action <= actions.THROW:
-                self._merge(index + 1, after, pending)
+            after = self._prepare(self.instructions[index])
+            for successor in self.successors(index):
+                self._merge(successor, after, pending)
+
+    def successors(self, index: i64) -> list[int]:
+        """Where an instruction that has been reached may lead, short of throwing."""
+        instruction = self.instructions[index]
+        action = instruction.action
+        found: list[int] = [] if actions.GOTO <= action <= actions.THROW else [index + 1]
+        if actions.IF_ZERO <= action <= actions.CALL_SUBROUTINE:
+            found.append(instruction.operand)
+        if instruction.cases is not None:
+            found.extend(instruction.cases.values())
+        return found
 
     def _merge(self, index: i64, stack: Stack, pending: list[int]) -> None:
         if index == len(self.instructions):

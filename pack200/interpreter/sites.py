@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @final
 class Constant(Site):
-    def __init__(self, vm: "Runtime", kind: i64, value: object) -> None:
+    def __init__(self, vm: Machine, kind: i64, value: object) -> None:
         self.slots: Final = vm.slots
         self.kind: Final = kind
         self.value: Final = value

@@ -1,0 +1,239 @@
+"""Differential execution of two jars, and what it finds."""
+
+# Runs interpreted.
+
+import zlib
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import Final, NamedTuple
+
+from pack200.classfile.listing import disassemble
+from pack200.classfile.mutf8 import decode
+from pack200.classfile.reader import ClassFile, Member
+from pack200.container.entry import Entry
+from pack200.errors import ClassFormatError, OptionError, Pack200Error, printable
+from pack200.interpreter.differential.explorer import Explorer
+from pack200.interpreter.differential.labels import Labels, describe_event
+from pack200.interpreter.differential.sandbox import Outcome, Sandbox
+from pack200.interpreter.model import JavaClass, Method
+from pack200.interpreter.signals import BudgetSpent, Fault
+from pack200.limits import DEFAULT_LIMITS, Limits
+
+_INSTRUCTIONS_PER_SANDBOX: Final = 100_000  # then it is replaced, which bounds the memory
+
+
+class Effort(NamedTuple):
+    """The budget for each method."""
+
+    steps: int = 500
+    """Steps in one run, beyond four for each of the method's instructions."""
+    runs: int = 64
+    """Runs at most. Most methods have taken all their branches long before."""
+    attempts: int = 8
+    """Runs that aim at any one branch."""
+
+
+DEFAULT_EFFORT: Final = Effort()
+
+
+class Difference(NamedTuple):
+    """The first thing that a method did differently. All text is printable."""
+
+    entry: str
+    method: str
+    """Its name and descriptor; empty if the whole class is meant."""
+    original: str
+    rebuilt: str
+
+
+class Inconclusive(NamedTuple):
+    """A method, or a class, of which execution can say nothing. All text is printable."""
+
+    entry: str
+    method: str
+    reason: str
+
+
+@dataclass
+class Execution:
+    """What differential execution found. Counts are of the original."""
+
+    differences: list[Difference] = field(default_factory=list)
+    inconclusive: list[Inconclusive] = field(default_factory=list)
+    methods: int = 0
+    """Methods that have code."""
+    runs: int = 0
+    instructions: int = 0
+    covered: int = 0
+    """Instructions that their own method executed, in a run that both versions finished alike."""
+
+    @property
+    def coverage(self) -> float:
+        """The share of instructions covered, from 0 to 1."""
+        return self.covered / self.instructions if self.instructions else 1.0
+
+
+def execute_differentially(
+    original: Iterable[Entry],
+    rebuilt: Iterable[Entry],
+    seed: int = 0,
+    effort: Effort = DEFAULT_EFFORT,
+    limits: Limits = DEFAULT_LIMITS,
+) -> Execution:
+    """Run every method of `original` beside its namesake. No class file makes this raise."""
+    if not 0 < min(effort) <= max(effort) < 1 << 31:
+        raise OptionError("an effort must be from 1 to 2^31")
+    comparison = _Comparison(_class_files(original), _class_files(rebuilt), effort, limits)
+    for name in sorted(comparison.files[0]):
+        comparison.compare_class(name, zlib.crc32(f"{seed} {name!a}".encode()))
+    return comparison.result
+
+
+def _class_files(entries: Iterable[Entry]) -> dict[str, bytes]:
+    return {each.name[:-6]: each.data for each in entries if each.name.endswith(".class")}
+
+
+class _Comparison:
+    def __init__(
+        self, original: dict[str, bytes], rebuilt: dict[str, bytes], effort: Effort, limits: Limits
+    ) -> None:
+        self.files = original, rebuilt
+        self.effort = effort
+        self.limits = limits
+        self.result = Execution()
+        self.entry = ""
+        self._renew_sandboxes()
+
+    def _renew_sandboxes(self) -> None:
+        self.labels = Labels(self.limits)
+        self.original = Sandbox(self.files[0], self.labels, self.limits, observed=True)
+        self.rebuilt = Sandbox(self.files[1], self.labels, self.limits, observed=False)
+        self.renewal = self.result.instructions + _INSTRUCTIONS_PER_SANDBOX
+
+    def compare_class(self, name: str, seed: int) -> None:
+        if self.result.instructions > self.renewal:
+            self._renew_sandboxes()
+        self.entry = printable(name + ".class")
+        first, second = _load(self.original, name), _load(self.rebuilt, name)
+        if isinstance(first, str) or isinstance(second, str):
+            self._count_unloaded(self.files[0][name])
+            if isinstance(first, str):
+                self.result.inconclusive.append(Inconclusive(self.entry, "", first))
+            else:
+                self._differ(None, "loads", str(second))
+            return
+        self._compare_events(None, self._constant_values(first), self._constant_values(second))
+        for ordinal, key in enumerate(sorted(first.methods)):
+            method = first.methods[key]
+            if method.has_bytecode():
+                self._compare_method(method, second.methods.get(key), seed + (ordinal << 16))
+
+    def _constant_values(self, cls: JavaClass) -> list[list[object]]:
+        """The writes with which the class's initialisation starts."""
+        assert cls.symbols is not None
+        return [
+            [("initialises", *key), self.labels.of(cls.symbols.constant(field.constant_index))]
+            for key, field in sorted(cls.fields.items())
+            if field.constant_index
+        ]
+
+    def _compare_method(self, method: Method, other: Method | None, seed: int) -> None:
+        result, effort = self.result, self.effort
+        result.methods += 1
+        try:
+            routine = self.original.routine(method)
+        except Pack200Error as error:
+            assert method.owner.symbols is not None and method.member is not None
+            result.instructions += _count_instructions(method.owner.symbols.file, method.member)
+            self._give_up(method, str(error))
+            return
+        result.instructions += len(routine.instructions)
+        if other is None:
+            self._differ(method, "runs", "is missing")
+            return
+        explorer = Explorer(routine, seed, effort.steps, effort.attempts)
+        stop, has_finished = None, False
+        for _ in range(effort.runs):
+            plan = explorer.next_plan()
+            if plan is None:
+                break
+            result.runs += 1
+            first, second = self.original.attempt(method, plan), self.rebuilt.attempt(other, plan)
+            if self._compare_outcomes(method, first, second):
+                return
+            explorer.learn(first)
+            stop, has_finished = first.stop, has_finished or first.stop is None
+        result.covered += explorer.covered.count(1)
+        if not has_finished:
+            self._give_up(method, _reason(stop))
+
+    def _compare_outcomes(self, method: Method, first: Outcome, second: Outcome) -> bool:
+        """Whether they settle the method, as different or as inconclusive."""
+        if first.stop is None and second.stop is None:
+            return self._compare_events(method, first.events, second.events)
+        common = min(len(first.events), len(second.events))
+        if self._compare_events(method, first.events[:common], second.events[:common]):
+            return True
+        if type(first.stop) is type(second.stop):
+            return False
+        if isinstance(first.stop, BudgetSpent) or isinstance(second.stop, BudgetSpent):
+            self._give_up(method, "only one version used up the budget of steps")
+        else:
+            self._differ(method, _reason(first.stop), _reason(second.stop))
+        return True
+
+    def _compare_events(
+        self, method: Method | None, first: list[list[object]], second: list[list[object]]
+    ) -> bool:
+        if first == second:
+            return False
+        pairs = zip_longest(first, second, fillvalue=[("does no more",)])
+        self._differ(method, *map(describe_event, next(p for p in pairs if p[0] != p[1])))
+        return True
+
+    def _count_unloaded(self, data: bytes) -> None:
+        with suppress(ClassFormatError):
+            file = ClassFile(data)
+            counts = [_count_instructions(file, member) for member in file.methods]
+            self.result.methods += len(counts) - counts.count(0)
+            self.result.instructions += sum(counts)
+
+    def _differ(self, method: Method | None, original: str, rebuilt: str) -> None:
+        self.result.differences.append(Difference(self.entry, _name(method), original, rebuilt))
+
+    def _give_up(self, method: Method, reason: str) -> None:
+        self.result.inconclusive.append(Inconclusive(self.entry, _name(method), reason))
+
+
+def _load(box: Sandbox, name: str) -> JavaClass | str:
+    """The class in an entry, or why there is none. Its own name may be another."""
+    data = box.loader.files.get(name)
+    if data is None:
+        return "is missing"
+    try:
+        is_in_place = decode(ClassFile(data).name()) == name and not name.startswith("[")
+        return box.loader.load(name) if is_in_place else box.loader.parse(data)
+    except Fault as fault:
+        return printable(f"{fault.class_name}: {fault.message}")
+    except Pack200Error as error:
+        return str(error)
+
+
+def _count_instructions(file: ClassFile, member: Member) -> int:
+    try:
+        code = file.code(member)
+    except ClassFormatError:
+        return 0
+    return 0 if code is None else sum(1 for _ in disassemble(file.pool, code.bytecode))
+
+
+def _name(method: Method | None) -> str:
+    return "" if method is None else printable(method.name + method.signature.descriptor)
+
+
+def _reason(stop: Pack200Error | None) -> str:
+    if isinstance(stop, BudgetSpent):
+        return "every run used up the budget of steps"
+    return "finishes" if stop is None else str(stop)
