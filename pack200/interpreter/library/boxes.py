@@ -8,11 +8,11 @@ from collections.abc import Callable
 from typing import Any
 
 from pack200.interpreter.arithmetic import narrow, real_to_whole, whole_to_real
-from pack200.interpreter.library import characters
 from pack200.interpreter.library.faults import fault
 from pack200.interpreter.library.floats import double_bits, float_bits, parse_float
 from pack200.interpreter.library.maths import greater, lesser
 from pack200.interpreter.library.table import ABSTRACT, PRIMITIVES, Class, Methods
+from pack200.interpreter.library.text import characters
 from pack200.interpreter.library.values import (
     BITS,
     BOXES,

@@ -8,8 +8,8 @@ import struct
 from decimal import Decimal
 
 from pack200.interpreter.arithmetic import to_float
-from pack200.interpreter.library.characters import CONTROLS
 from pack200.interpreter.library.faults import fault
+from pack200.interpreter.library.text.characters import CONTROLS
 from pack200.interpreter.resolution import lacking
 
 _DECIMAL = re.compile(r"([+-]?(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?)[fFdD]?", re.ASCII)

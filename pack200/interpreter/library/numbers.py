@@ -17,21 +17,22 @@ from pack200.interpreter.runtime import Runtime
 _MAX_BITS = 1 << 20  # keeps each single operation short
 
 
-def _pay(vm: Runtime, bits: int, rounds: int = 1) -> None:
-    """Multiplying, dividing and printing take up to quadratic time."""
+def _pay(vm: Runtime, bits: int, other_bits: int = 0) -> None:
+    """Pay for a result of this size, made by a pass for each word of the other number."""
     if bits > _MAX_BITS:
         raise lacking(f"a BigInteger of more than {_MAX_BITS} bits")
     vm.allocate(bits // 4)
-    vm.spend(rounds * (bits // 64 + 8) ** 2)
+    vm.spend((bits // 32 + 1) * (other_bits // 32 + 1))
 
 
 def _big(vm: Runtime, value: int) -> Value:
     return vm.new(BIG_INTEGER, value)
 
 
-def _operation(function: Callable[..., int]) -> Callable[..., Value]:
+def _operation(function: Callable[..., int], is_linear: bool) -> Callable[..., Value]:
     def method(vm: Runtime, *operands: int) -> Value:
-        _pay(vm, sum(operand.bit_length() for operand in operands))
+        sizes = [operand.bit_length() for operand in operands]
+        _pay(vm, sum(sizes), 0 if is_linear else min(sizes))
         return _big(vm, function(*operands))
 
     return method
@@ -50,7 +51,8 @@ def _modulus(value: int) -> int:
 
 
 def _modular_power(vm: Runtime, base: int, exponent: int, modulus: int) -> Value:
-    _pay(vm, max(base.bit_length(), modulus.bit_length()), 8 + 4 * exponent.bit_length())
+    bits = max(base.bit_length(), modulus.bit_length())
+    _pay(vm, bits, 4 * (bits + 256) * (exponent.bit_length() + 16))
     try:
         return _big(vm, pow(base, exponent, _modulus(modulus)))
     except ValueError:
@@ -60,7 +62,8 @@ def _modular_power(vm: Runtime, base: int, exponent: int, modulus: int) -> Value
 def _power(vm: Runtime, base: int, exponent: int) -> Value:
     if exponent < 0:
         raise fault("ArithmeticException", "Negative exponent")
-    _pay(vm, math.ceil(math.log2(abs(base) or 1) * exponent))
+    bits = math.ceil(math.log2(abs(base) or 1) * exponent)
+    _pay(vm, bits, bits)
     return _big(vm, base**exponent)
 
 
@@ -80,7 +83,7 @@ def _parse(vm: Runtime, text: str) -> int:
     if not digits.isdecimal():
         message = f'For input string: "{digits}"' if digits else "Zero length BigInteger"
         raise fault("NumberFormatException", message)
-    _pay(vm, 4 * len(digits))
+    _pay(vm, 4 * len(digits), 4 * len(digits))
     return int(Decimal(text))  # `int` alone refuses long texts
 
 
@@ -91,8 +94,13 @@ def _text(vm: Runtime, value: int, radix: int = 10) -> str:
     return format(value, code) if code else digits_of(vm, value)
 
 
-def _hash(vm: Runtime, value: int) -> int:
+def _low_bits(vm: Runtime, value: int) -> int:
     _pay(vm, value.bit_length())
+    return value
+
+
+def _hash(vm: Runtime, value: int) -> int:
+    _pay(vm, value.bit_length(), value.bit_length())
     words = (abs(value) >> at & 0xFFFF_FFFF for at in range(0, value.bit_length(), 32)[::-1])
     return polynomial(words, 0) * _compare(vm, value, 0)
 
@@ -102,27 +110,30 @@ def _compare(vm: Runtime, a: int, b: int) -> int:
     return (a > b) - (a < b)
 
 
-_OPERATIONS: Methods = {
+_LINEAR: Methods = {
     "abs()": abs,
     "add(BigInteger)": operator.add,
     "and(BigInteger)": operator.and_,
-    "divide(BigInteger)": _quotient,
-    "gcd(BigInteger)": math.gcd,
     "max(BigInteger)": max,
     "min(BigInteger)": min,
-    "mod(BigInteger)": lambda a, b: a % _modulus(b),
-    "multiply(BigInteger)": operator.mul,
     "negate()": operator.neg,
     "or(BigInteger)": operator.or_,
-    "remainder(BigInteger)": lambda a, b: a - b * _quotient(a, b),
-    "sqrt()": _root,
     "subtract(BigInteger)": operator.sub,
     "xor(BigInteger)": operator.xor,
 }
+_QUADRATIC: Methods = {
+    "divide(BigInteger)": _quotient,
+    "gcd(BigInteger)": math.gcd,
+    "mod(BigInteger)": lambda a, b: a % _modulus(b),
+    "multiply(BigInteger)": operator.mul,
+    "remainder(BigInteger)": lambda a, b: a - b * _quotient(a, b),
+    "sqrt()": _root,
+}
 _BIG_METHODS: Methods = {
-    **{key: _operation(function) for key, function in _OPERATIONS.items()},
+    **{key: _operation(function, True) for key, function in _LINEAR.items()},
+    **{key: _operation(function, False) for key, function in _QUADRATIC.items()},
     "<init>(String)": _parse,
-    "bitLength()": lambda value: max(value, ~value).bit_length(),
+    "bitLength()": lambda vm, value: (~value if _compare(vm, value, 0) < 0 else value).bit_length(),
     "compareTo(Object|BigInteger?)": lambda vm, a, b: _compare(
         vm, a, cast(vm, b, BIG_INTEGER).state
     ),
@@ -131,7 +142,7 @@ _BIG_METHODS: Methods = {
         vm.is_instance(b, BIG_INTEGER) and _compare(vm, a, b.state) == 0
     ),
     "hashCode()": _hash,
-    "intValue|longValue()": to_long,
+    "intValue|longValue()": _low_bits,
     "modInverse(BigInteger)": lambda vm, value, modulus: _modular_power(vm, value, -1, modulus),
     "modPow(BigInteger, BigInteger)": _modular_power,
     "pow(int)": _power,

@@ -6,10 +6,10 @@ import time
 from collections.abc import Callable
 
 from pack200.interpreter.library.faults import fault, not_null
-from pack200.interpreter.library.formatting import format_methods
 from pack200.interpreter.library.lang import PRIMITIVE_NAMES
-from pack200.interpreter.library.strings import for_printables
 from pack200.interpreter.library.table import Class, State, state_of
+from pack200.interpreter.library.text.formatting import format_methods
+from pack200.interpreter.library.text.strings import for_printables
 from pack200.interpreter.library.values import LOOP_STEPS, Value, text_of
 from pack200.interpreter.model import Instance
 from pack200.interpreter.program import STDERR, STDOUT

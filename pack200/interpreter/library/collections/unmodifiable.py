@@ -5,9 +5,9 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from pack200.interpreter.library.faults import check_index, fault, not_null
-from pack200.interpreter.library.mappings import Entries, Entry, Keys, LinkedHashMap
-from pack200.interpreter.library.maps import (
+from pack200.interpreter.library.collections.hashing import LinkedHashMap
+from pack200.interpreter.library.collections.mappings import Entries, Entry, Keys
+from pack200.interpreter.library.collections.maps import (
     ENTRY_SET,
     FIXED_ENTRY,
     frozen,
@@ -16,7 +16,8 @@ from pack200.interpreter.library.maps import (
     refuse,
     set_of,
 )
-from pack200.interpreter.library.sequences import ArrayList
+from pack200.interpreter.library.collections.sequences import ArrayList
+from pack200.interpreter.library.faults import check_index, fault, not_null
 from pack200.interpreter.library.table import INTERFACE, Class, Methods, state_of, wrap
 from pack200.interpreter.library.values import Value, erased, text_of
 from pack200.interpreter.model import Instance

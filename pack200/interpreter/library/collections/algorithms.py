@@ -7,17 +7,17 @@ from functools import cmp_to_key
 from typing import Any
 
 from pack200.interpreter.heap import POINTER_SIZE
+from pack200.interpreter.library.collections.hashing import LinkedHashMap
+from pack200.interpreter.library.collections.lists import CONTAINS, SIZE, add_all, snapshot
+from pack200.interpreter.library.collections.maps import set_of
+from pack200.interpreter.library.collections.sequences import ArrayList, ArrayView
+from pack200.interpreter.library.collections.unmodifiable import view
 from pack200.interpreter.library.faults import fault, not_null, require
 from pack200.interpreter.library.floats import total_order
 from pack200.interpreter.library.functions import order_of, reverse_order
-from pack200.interpreter.library.lists import CONTAINS, SIZE, add_all, snapshot
-from pack200.interpreter.library.mappings import LinkedHashMap
-from pack200.interpreter.library.maps import set_of
 from pack200.interpreter.library.maths import Generator, shared_generator
-from pack200.interpreter.library.sequences import ArrayList, ArrayView
 from pack200.interpreter.library.system import copy_elements, storable
 from pack200.interpreter.library.table import PRIMITIVES, Class, Methods
-from pack200.interpreter.library.unmodifiable import view
 from pack200.interpreter.library.values import (
     LOOP_STEPS,
     Order,

@@ -6,9 +6,10 @@ from itertools import groupby
 from typing import Any
 
 from pack200.interpreter.heap import NUMBER_SIZE, POINTER_SIZE
-from pack200.interpreter.library.characters import code_point_text
 from pack200.interpreter.library.faults import check_index, check_range, fault
-from pack200.interpreter.library.strings import (
+from pack200.interpreter.library.table import Class, Methods, State, state_of
+from pack200.interpreter.library.text.characters import code_point_text
+from pack200.interpreter.library.text.strings import (
     compare_texts,
     for_printables,
     from_chars,
@@ -17,7 +18,6 @@ from pack200.interpreter.library.strings import (
     read,
     repeat,
 )
-from pack200.interpreter.library.table import Class, Methods, State, state_of
 from pack200.interpreter.library.values import Value, gather, join, text_of
 from pack200.interpreter.runtime import Runtime
 from pack200.interpreter.text import from_units, to_units

@@ -8,9 +8,9 @@ import unicodedata
 from collections.abc import Callable
 from typing import Any
 
-from pack200.interpreter.library.characters import code_point_at, width
 from pack200.interpreter.library.faults import fault
 from pack200.interpreter.library.table import State
+from pack200.interpreter.library.text.characters import code_point_at, width
 from pack200.interpreter.library.values import LOOP_STEPS
 from pack200.interpreter.resolution import lacking
 from pack200.interpreter.runtime import Runtime

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from pack200.interpreter.heap import NUMBER_SIZE
-from pack200.interpreter.library import patterns
-from pack200.interpreter.library.characters import CONTROLS, WHITESPACE, code_point_at, fold
 from pack200.interpreter.library.faults import check_index, check_range, fault, not_null, require
-from pack200.interpreter.library.formatting import format_text
 from pack200.interpreter.library.functions import closure
 from pack200.interpreter.library.table import INTERFACE, PRIMITIVES, Class, Methods, state_of
+from pack200.interpreter.library.text import patterns
+from pack200.interpreter.library.text.characters import CONTROLS, WHITESPACE, code_point_at, fold
+from pack200.interpreter.library.text.formatting import format_text
 from pack200.interpreter.library.values import (
     LOOP_STEPS,
     Value,

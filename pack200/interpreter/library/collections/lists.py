@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterable
 from itertools import zip_longest
 from typing import Any
 
-from pack200.interpreter.library.faults import fault, not_null, require
-from pack200.interpreter.library.sequences import (
+from pack200.interpreter.library.collections.heaps import Heap
+from pack200.interpreter.library.collections.sequences import (
     ArrayDeque,
     ArrayList,
     ArrayView,
     Collection,
     Cursor,
-    Heap,
     LinkedList,
     ListCursor,
     Reversed,
@@ -21,6 +20,7 @@ from pack200.interpreter.library.sequences import (
     SubList,
     Vector,
 )
+from pack200.interpreter.library.faults import fault, not_null, require
 from pack200.interpreter.library.system import storable
 from pack200.interpreter.library.table import ABSTRACT, INTERFACE, Class, Methods, state_of
 from pack200.interpreter.library.values import (

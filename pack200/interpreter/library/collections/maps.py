@@ -1,4 +1,4 @@
-"""The classes of maps and sets."""
+"""The methods that all maps and sets share, and the classes that are built on hashing."""
 
 # Runs interpreted.
 
@@ -6,40 +6,37 @@ import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from pack200.interpreter.library.faults import fault, not_null, require
-from pack200.interpreter.library.functions import comparing_by, reverse_order
-from pack200.interpreter.library.lang import enum_class, enum_constants
-from pack200.interpreter.library.lists import (
+from pack200.interpreter.library.collections.hashing import HashMap, LinkedHashMap
+from pack200.interpreter.library.collections.lists import (
     CONTAINS,
     SIZE,
-    comparator_of,
     contains_all,
     elements,
     snapshot,
 )
-from pack200.interpreter.library.mappings import (
+from pack200.interpreter.library.collections.mappings import (
     GET_KEY,
     GET_VALUE,
     Entries,
     Entry,
-    HashMap,
     Keys,
-    LinkedHashMap,
     Map,
     Pairs,
-    TreeMap,
     Values,
 )
-from pack200.interpreter.library.sequences import Collection
+from pack200.interpreter.library.collections.sequences import Collection
+from pack200.interpreter.library.collections.trees import TreeMap
+from pack200.interpreter.library.faults import fault, not_null
+from pack200.interpreter.library.functions import comparing_by
 from pack200.interpreter.library.table import ABSTRACT, INTERFACE, Class, Methods
-from pack200.interpreter.library.values import Value, cast, equal, gather, hash_of, join, text_of
-from pack200.interpreter.model import Instance, JavaClass
+from pack200.interpreter.library.values import Value, equal, gather, hash_of, join, text_of
+from pack200.interpreter.model import Instance
 from pack200.interpreter.runtime import Runtime
 
 Function = Callable[..., Any]
 
 ENTRY_SET = "entrySet()Ljava/util/Set;"
-_COPYABLE = "Cloneable Serializable"
+COPYABLE = "Cloneable Serializable"
 _SIZED = ("<init>()", "<init>(int)", "<init>(int, float)")
 FIXED_ENTRY = "java/util/AbstractMap$SimpleImmutableEntry"
 
@@ -203,14 +200,14 @@ def _hash_set_methods(kind: type[HashMap]) -> Methods:
     return {**dict.fromkeys(_SIZED, make), "<init>(Collection)": copy}
 
 
-def _end(source: TreeMap | LinkedHashMap, is_last: bool, removes: bool = False) -> Entry | None:
+def at_end(source: TreeMap | LinkedHashMap, is_last: bool, removes: bool = False) -> Entry | None:
     entry = source.end(is_last)
     if entry and removes:
         source.detach(entry)
     return entry
 
 
-def _key(entry: Entry | None, is_required: bool = False) -> Value:
+def key_of(entry: Entry | None, is_required: bool = False) -> Value:
     if entry is None and is_required:
         raise fault("NoSuchElementException")
     return entry.key if entry else None
@@ -220,145 +217,18 @@ def frozen(vm: Runtime, entry: Entry | None) -> Value:
     return vm.new(FIXED_ENTRY, Entry(entry.key, entry.value)) if entry else None
 
 
-def _comparator(vm: Runtime, tree: TreeMap) -> Value:
-    return reverse_order(vm, tree.comparator) if tree.descends else tree.comparator
-
-
-_MAP_ENDS: Methods = {
-    "firstEntry()": lambda vm, m: frozen(vm, _end(m, False)),
-    "lastEntry()": lambda vm, m: frozen(vm, _end(m, True)),
-    "pollFirstEntry()": lambda vm, m: frozen(vm, _end(m, False, True)),
-    "pollLastEntry()": lambda vm, m: frozen(vm, _end(m, True, True)),
+MAP_ENDS: Methods = {
+    "firstEntry()": lambda vm, m: frozen(vm, at_end(m, False)),
+    "lastEntry()": lambda vm, m: frozen(vm, at_end(m, True)),
+    "pollFirstEntry()": lambda vm, m: frozen(vm, at_end(m, False, True)),
+    "pollLastEntry()": lambda vm, m: frozen(vm, at_end(m, True, True)),
 }
-_SET_ENDS: Methods = {
-    "getFirst()": lambda keys: _key(_end(keys.map, False), True),
-    "getLast()": lambda keys: _key(_end(keys.map, True), True),
-    "removeFirst()": lambda keys: _key(_end(keys.map, False, True), True),
-    "removeLast()": lambda keys: _key(_end(keys.map, True, True), True),
+SET_ENDS: Methods = {
+    "getFirst()": lambda keys: key_of(at_end(keys.map, False), True),
+    "getLast()": lambda keys: key_of(at_end(keys.map, True), True),
+    "removeFirst()": lambda keys: key_of(at_end(keys.map, False, True), True),
+    "removeLast()": lambda keys: key_of(at_end(keys.map, True, True), True),
 }
-# Each direction, then whether it goes on from the key and whether it includes it.
-_NEAREST = {
-    "lower": (False, False),
-    "floor": (False, True),
-    "ceiling": (True, True),
-    "higher": (True, False),
-}
-_PARTS: Methods = {
-    "descending{}()": TreeMap.reversed,
-    "head{}(Object)": lambda tree, last: tree.part(None, (last, 0)),
-    "head{}(Object, boolean)": lambda tree, *last: tree.part(None, last),
-    "reversed()": TreeMap.reversed,
-    "sub{}(Object, Object)": lambda tree, first, last: tree.part((first, 1), (last, 0)),
-    "sub{}(Object, boolean, Object, boolean)": lambda tree, *ends: tree.part(ends[:2], ends[2:]),
-    "tail{}(Object)": lambda tree, first: tree.part((first, 1), None),
-    "tail{}(Object, boolean)": lambda tree, *first: tree.part(first, None),
-}
-
-
-def _tree_map_methods() -> Iterator[tuple[str, Function]]:
-    yield "<init>()", lambda vm: TreeMap(vm)
-    yield "<init>(Comparator?)", lambda vm, comparator: TreeMap(vm, comparator)
-    yield "<init>(Map)", lambda vm, pairs: TreeMap(vm).put_all(pairs)
-    yield (
-        "<init>(SortedMap?)",
-        lambda vm, m: TreeMap(vm, comparator_of(vm, m)).put_all(pairs_of(vm, m)),
-    )
-    yield "comparator()", _comparator
-    yield "descendingKeySet()", lambda tree: Keys(tree.reversed())
-    yield "navigableKeySet()", Keys
-    for key, part in _PARTS.items():
-        yield key.format("Map"), part
-    for name, how in _NEAREST.items():
-        yield f"{name}Key(Object)", lambda tree, key, how=how: _key(tree.nearest(key, *how))
-        yield f"{name}Entry(Object)", lambda vm, t, key, how=how: frozen(vm, t.nearest(key, *how))
-    yield "firstKey()", lambda tree: _key(tree.end(False), True)
-    yield "lastKey()", lambda tree: _key(tree.end(True), True)
-    yield from _MAP_ENDS.items()
-
-
-def _tree_set_methods() -> Iterator[tuple[str, Function]]:
-    yield "<init>()", lambda vm: set_of(TreeMap(vm), [])
-    yield "<init>(Collection)", lambda vm, values: set_of(TreeMap(vm), values)
-    yield "<init>(Comparator?)", lambda vm, comparator: set_of(TreeMap(vm, comparator), [])
-    yield (
-        "<init>(SortedSet?)",
-        lambda vm, source: set_of(TreeMap(vm, comparator_of(vm, source)), snapshot(vm, source)),
-    )
-    yield "comparator()", lambda vm, keys: _comparator(vm, keys.map)
-    yield "descendingIterator()", lambda keys: Keys(keys.map.reversed()).cursor()
-    for key, part in _PARTS.items():
-        yield key.format("Set"), lambda s, *ends, part=part: Keys(part(s.map, *ends), s.can_add)
-    for name, how in _NEAREST.items():
-        yield f"{name}(Object)", lambda keys, key, how=how: _key(keys.map.nearest(key, *how))
-    yield "first()", _SET_ENDS["getFirst()"]
-    yield "last()", _SET_ENDS["getLast()"]
-    yield "pollFirst()", lambda keys: _key(_end(keys.map, False, True))
-    yield "pollLast()", lambda keys: _key(_end(keys.map, True, True))
-    yield from _SET_ENDS.items()
-
-
-class _EnumMap(TreeMap):
-    def __init__(self, vm: Runtime, cls: JavaClass) -> None:
-        super().__init__(vm)
-        self.cls = cls
-
-    def find(self, key: Value) -> Entry | None:
-        """What is not one of the enum's constants is simply absent."""
-        return super().find(key) if key and enum_class(key) is self.cls else None
-
-    def attach(self, key: Value, value: Value, computed: bool) -> None:
-        super().attach(cast(self.vm, key, self.cls.name), value, computed)
-
-
-def _enum_of(source: Value, constants: list[Value]) -> JavaClass:
-    """The enum of a map or set that is to be copied. An empty one must know it."""
-    state = not_null(source).state
-    known = state.map if isinstance(state, Keys) else state
-    if isinstance(known, _EnumMap):
-        return known.cls
-    require(constants, "Collection is empty")
-    return enum_class(not_null(constants[0]))
-
-
-def _copy_enum_map(vm: Runtime, source: Value) -> Map:
-    pairs = pairs_of(vm, source)
-    return _EnumMap(vm, _enum_of(source, [key for key, _ in pairs])).put_all(pairs)
-
-
-def _enum_set(vm: Runtime, cls: JavaClass, constants: list[Value]) -> Instance:
-    return vm.new("java/util/EnumSet", set_of(_EnumMap(vm, cls), constants))
-
-
-def _enum_set_of(vm: Runtime, first: Value, *rest: Value) -> Instance:
-    return _enum_set(vm, enum_class(not_null(first)), [first, *rest])
-
-
-def _copy_enum_set(vm: Runtime, source: Value, inverts: bool = False) -> Instance:
-    members = snapshot(vm, source)
-    cls = _enum_of(source, members)
-    if inverts:
-        taken = set(members)
-        members = [each for each in enum_constants(vm, cls).values if each not in taken]
-    return _enum_set(vm, cls, members)
-
-
-def _enum_range(vm: Runtime, first: Value, last: Value) -> Instance:
-    start, end = not_null(first).state[1], not_null(last).state[1]
-    require(start <= end, f"{text_of(vm, first)} > {text_of(vm, last)}")
-    cls = enum_class(not_null(first))
-    return _enum_set(vm, cls, enum_constants(vm, cls).values[start : end + 1])
-
-
-_ENUM_SETS: Methods = {
-    **{f"of({', '.join(['Enum?'] * count)})": _enum_set_of for count in range(1, 6)},
-    "allOf(Class)": lambda vm, cls: _enum_set(vm, cls, enum_constants(vm, cls).values),
-    "complementOf(EnumSet?)": lambda vm, source: _copy_enum_set(vm, source, True),
-    "copyOf(Collection?|EnumSet?)": _copy_enum_set,
-    "noneOf(Class)": lambda vm, cls: _enum_set(vm, cls, []),
-    "of(Enum?, Enum[])": lambda vm, first, rest: _enum_set_of(vm, first, *rest),
-    "range(Enum?, Enum?)": _enum_range,
-}
-
 CLASSES = [
     Class("java/util/SequencedMap", implements="Map", flags=INTERFACE),
     Class("java/util/SortedMap", implements="SequencedMap", flags=INTERFACE),
@@ -387,8 +257,8 @@ CLASSES = [
     Class("java/util/AbstractSet", "AbstractCollection", "Set", ABSTRACT, Collection, None, _SET),
     Class(Entries.java, "AbstractSet"),
     Class(Values.java, "AbstractCollection"),
-    Class("java/util/HashMap", "AbstractMap", _COPYABLE, methods=_hash_map_methods(HashMap)),
-    Class("java/util/HashSet", "AbstractSet", _COPYABLE, methods=_hash_set_methods(HashMap)),
+    Class("java/util/HashMap", "AbstractMap", COPYABLE, methods=_hash_map_methods(HashMap)),
+    Class("java/util/HashSet", "AbstractSet", COPYABLE, methods=_hash_set_methods(HashMap)),
     Class(
         LinkedHashMap.java,
         "HashMap",
@@ -396,7 +266,7 @@ CLASSES = [
         state=LinkedHashMap,
         methods={
             **_hash_map_methods(LinkedHashMap),
-            **_MAP_ENDS,
+            **MAP_ENDS,
             "removeEldestEntry(Map.Entry?)": lambda m, eldest: False,
         },
     ),
@@ -405,32 +275,6 @@ CLASSES = [
         "HashSet",
         "SequencedSet",
         state=Keys,
-        methods={**_hash_set_methods(LinkedHashMap), **_SET_ENDS},
+        methods={**_hash_set_methods(LinkedHashMap), **SET_ENDS},
     ),
-    Class(
-        TreeMap.java,
-        "AbstractMap",
-        f"NavigableMap {_COPYABLE}",
-        state=TreeMap,
-        methods=dict(_tree_map_methods()),
-    ),
-    Class(
-        "java/util/TreeSet",
-        "AbstractSet",
-        f"NavigableSet {_COPYABLE}",
-        state=Keys,
-        methods=dict(_tree_set_methods()),
-    ),
-    Class(
-        "java/util/EnumMap",
-        "AbstractMap",
-        _COPYABLE,
-        state=Map,
-        methods={
-            "<init>(Class)": lambda vm, cls: _EnumMap(vm, cls),
-            "put(Enum?, Object)": Map.put,
-            "<init>(Map?|EnumMap?)": _copy_enum_map,
-        },
-    ),
-    Class("java/util/EnumSet", "AbstractSet", _COPYABLE, statics=_ENUM_SETS),
 ]

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator
 from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
 from typing import Any, NamedTuple
 
-from pack200.interpreter.library.characters import code_point_text
 from pack200.interpreter.library.faults import fault
 from pack200.interpreter.library.floats import shortest
 from pack200.interpreter.library.table import Class, Methods
+from pack200.interpreter.library.text.characters import code_point_text
 from pack200.interpreter.library.values import (
     BIG_INTEGER,
     BITS,

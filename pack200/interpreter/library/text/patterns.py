@@ -8,8 +8,8 @@ from functools import lru_cache
 from typing import Any
 
 from pack200.interpreter.library.faults import fault, require
-from pack200.interpreter.library.regex import Matcher, Pattern
 from pack200.interpreter.library.table import Class, Methods
+from pack200.interpreter.library.text.regex import Matcher, Pattern
 from pack200.interpreter.library.values import LOOP_STEPS, gather, join
 from pack200.interpreter.model import STRING, Instance
 from pack200.interpreter.resolution import lacking

@@ -1,0 +1,1 @@
+"""Collections. `sequences`, `heaps`, `mappings`, `hashing` and `trees` hold their data."""

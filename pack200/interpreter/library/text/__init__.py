@@ -1,0 +1,1 @@
+"""Strings and characters, and the ways to build, format and search them."""
