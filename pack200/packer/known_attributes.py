@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from pack200.format.predefined import ANNOTATION, CLASS, CODE, VERIFICATION_TYPE
+from pack200.format.predefined import ANNOTATION, CLASS, CODE, METHOD, VERIFICATION_TYPE
 from pack200.packer.refusal import UNKNOWN_ATTRIBUTE, Refusal
 
 _OPAQUE: Final = "NV[B]"  # only for attributes known to hold no pool references
@@ -36,6 +36,8 @@ LAYOUTS: Final[dict[tuple[int, bytes], str]] = {
     (CLASS, b"CompilationID"): "RUH",
     (CODE, b"CharacterRangeTable"): "NH[PHPOHIIH]",
     (CODE, b"CoverageTable"): "NH[PHHII]",
+    # AspectJ: a line number and, in later versions, a source offset
+    (METHOD, b"org.aspectj.weaver.MethodDeclarationLineNumber"): "INV[I]",
     # Scala
     (CLASS, b"ScalaSig"): _OPAQUE,
     (CLASS, b"TASTY"): _OPAQUE,

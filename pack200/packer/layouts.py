@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from pack200.classfile.cursor import Cursor
 from pack200.classfile.mutf8 import display
-from pack200.errors import printable
+from pack200.errors import ClassFormatError, printable
 from pack200.format import layout, pools, predefined
 from pack200.format.attributes import AttributeKind
 from pack200.format.band import NULL_IS_ZERO
@@ -37,10 +37,13 @@ class LayoutPacker:
         self._in_record = kind.defined and kind.layout.text == known.RECORD_LAYOUT
         if kind.defined and kind.layout.text == known.INLINE_INFO_LAYOUT:
             known.check_inline_info(cursor.data[cursor.pos : cursor.end])
-        self._run(source, cursor, kind.body, 1, 0)
-        if cursor.pos != cursor.end:
+        try:
+            self._run(source, cursor, kind.body, 1, 0)
+            cursor.finish("the attribute")
+        except ClassFormatError as error:
+            # The JVM ignores most attributes, so tools that rewrite classes leave some broken.
             name = printable(display(kind.name))
-            raise Refusal(refusal.IRREGULAR, f"the attribute {name} is longer than its layout")
+            raise Refusal(refusal.IRREGULAR, f"{name} does not fit its layout: {error}") from None
 
     def _run(self, source: ClassSource, cursor: Cursor, body: Body, times: i64, depth: i64) -> None:
         if depth > self._max_depth:
@@ -96,7 +99,7 @@ class LayoutPacker:
         self, source: ClassSource, cursor: Cursor, element: Element, count: i64, depth: i64
     ) -> None:
         if not 0 <= count <= cursor.end - cursor.pos:
-            raise Refusal(refusal.IRREGULAR, "an attribute is shorter than its layout")
+            raise ClassFormatError(f"the count {count} is too large")
         band = element.band
         slot = band.size
         band.put(count)  # before the body, which may come back to this element
