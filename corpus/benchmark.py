@@ -22,7 +22,9 @@ from typing import NamedTuple
 from jdk_archives import DEFAULT
 from reference_tools import (
     JDK11,
+    JDK25,
     TIMEOUT,
+    TOOLS,
     ToolFailed,
     benchmark_jar,
     module_jars,
@@ -71,6 +73,15 @@ def packing(*names):
     for name in names:
         jar, archive = benchmark_jar(name), OUT / "out.pack.gz"
         yield Case(name, (PACK200, "pack", jar, archive), (JDK11.tool("pack200"), archive, jar))
+
+
+def verifying(*names):
+    """The yardstick here is `ClassFile.verify` of JDK 25, compiled beforehand."""
+    JDK25.run("javac", "-d", "classes", TOOLS / "VerifyAll.java")
+    for name in names:
+        jar = benchmark_jar(name)
+        theirs = (JDK25.tool("java"), "-cp", "classes", "VerifyAll", jar)
+        yield Case(name, (PACK200, "verify", jar), theirs)
 
 
 def starting():
@@ -137,6 +148,7 @@ ROWS = {
         lambda: packing("kotlinx-coroutines", "scala-library", "jdk.compiler"),
         faster(1.5),
     ),
+    "verify": (lambda: verifying("guava"), faster(4)),
     "pack-memory": (lambda: packing("rt"), memory_within(1 / 3)),
     "unpack-memory": (lambda: unpacking("rt"), memory_within(2)),
 }

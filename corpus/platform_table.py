@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import reference_tools as tools
-
 from pack200.classfile import reader as acc
 from pack200.verifier.platform import NO_SUPERCLASS, TABLE_PATH
 

@@ -48,9 +48,8 @@ def describe_instruction(pool: ConstantPool, bytecode: bytes, pc: int) -> str:
     return f"{name} {describe_constant(pool, int.from_bytes(operands[:2]))}{dimensions}"
 
 
-def disassemble(pool: ConstantPool, bytecode: bytes) -> Iterator[tuple[int, str]]:
-    """Each instruction with its offset, up to and including the first malformed one."""
-    pc = 0
+def disassemble(pool: ConstantPool, bytecode: bytes, pc: int = 0) -> Iterator[tuple[int, str]]:
+    """Each instruction from `pc` with its offset, up to and including the first malformed one."""
     while pc < len(bytecode):
         try:
             yield pc, describe_instruction(pool, bytecode, pc)

@@ -8,6 +8,8 @@ from pack200.limits import Limits
 
 # Each class adds this much for each of its bytes, so a whole run takes time linear in its input.
 STEPS_PER_BYTE: Final = 256
+LOOKUP_STEPS: Final = 16  # one look into a dictionary
+CHARACTER_STEPS: Final = 8  # one character of a report
 _MOST: Final = 1 << 60
 
 

@@ -6,6 +6,7 @@ from mypy_extensions import i64
 
 from pack200.classfile import opcodes as op
 from pack200.errors import ClassFormatError
+from pack200.verifier.budget import LOOKUP_STEPS
 from pack200.verifier.constraints import (
     HANDLER_EDGE,
     JOIN,
@@ -16,7 +17,6 @@ from pack200.verifier.constraints import (
 from pack200.verifier.context import Method
 from pack200.verifier.declared import declared_frames
 from pack200.verifier.frame import Frame, Snapshot
-from pack200.verifier.hierarchy import LOOKUP_STEPS
 from pack200.verifier.step import step
 
 

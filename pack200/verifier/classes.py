@@ -8,7 +8,7 @@ from pack200.classfile.mutf8 import display
 from pack200.classfile.reader import ACC_STATIC, ClassFile, Member
 from pack200.errors import ClassFormatError
 from pack200.limits import Limits
-from pack200.verifier.budget import Budget
+from pack200.verifier.budget import CHARACTER_STEPS, Budget
 from pack200.verifier.checking import TypeChecker
 from pack200.verifier.constants import is_module
 from pack200.verifier.constraints import Instructions
@@ -25,7 +25,6 @@ from pack200.verifier.structure import Structure
 _FIRST_FREE_NAMES: Final = 49
 _FIRST_STACK_MAPS: Final = 50
 _MAX_PARAMETER_SLOTS: Final = 255
-_REPORT_STEPS: Final = 16  # for each character of a name in a failure
 
 
 @final
@@ -35,8 +34,8 @@ class Verifier:
     def __init__(self, limits: Limits) -> None:
         self.hierarchy: Final = Hierarchy(Budget(limits))
         self.assumptions: Final[dict[str, Assumption]] = {}
-        self._frame: Final = Frame(self.hierarchy)
-        self._instructions: Final = Instructions()
+        self._frame = Frame(self.hierarchy, 0)
+        self._instructions = Instructions(0)
         self._grammars: Final[dict[bool, Grammar]] = {}
         self._may_fall_back = False
 
@@ -66,10 +65,11 @@ class Verifier:
         structure.check_class()
         if is_module(file):
             return []
-        this = Class(file, structure.texts, self.hierarchy)
-        if len(this.declaration.members) < len(file.fields) + len(file.methods):
+        declaration = self.hierarchy.find(self.hierarchy.types.named(name))
+        if len(declaration.members) < len(file.fields) + len(file.methods):
             _find_duplicate(structure)
-        check_supertypes(self.hierarchy, this.declaration)
+        check_supertypes(self.hierarchy, declaration)
+        this = Class(file, structure.texts, self.hierarchy, declaration)
         self._may_fall_back = False
         failures = self._check_methods(name, this, structure, file.major < _FIRST_STACK_MAPS)
         if self._may_fall_back and file.major == _FIRST_STACK_MAPS:
@@ -96,7 +96,7 @@ class Verifier:
                 self._may_fall_back |= method is None or not method.is_map_unreadable
                 name, descriptor = key
                 size = len(class_name) + len(name) + len(descriptor)
-                self.hierarchy.budget.spend(_REPORT_STEPS * size)
+                self.hierarchy.budget.spend(CHARACTER_STEPS * size)
                 failure = Failure(
                     display(class_name), str(error), display(name), display(descriptor)
                 )
@@ -118,8 +118,15 @@ class Verifier:
         return None if body is None else Method(this, name, flags, signature, body)
 
     def _check_code(self, method: Method, inferring: bool) -> None:
+        code = method.code
+        size = max(len(code.bytecode) + 1, max(code.max_stack, code.max_locals))
+        if size > len(self._frame.stack):
+            self._frame, self._instructions = (
+                Frame(self.hierarchy, 2 * size),
+                Instructions(2 * size),
+            )
         self._instructions.decode(method)
-        self._frame.max_stack = method.code.max_stack
+        self._frame.max_stack = code.max_stack
         if inferring:
             TypeInferrer(method, self._instructions, self._frame).run()
         else:

@@ -24,7 +24,6 @@ START: Final = 1  # an instruction starts here
 JOIN: Final = 2  # control can arrive here other than from the instruction before
 HANDLER_EDGE: Final = 4  # the range of a handler starts or ends here
 
-_OFFSETS: Final = 0x1_0000
 _FIRST_ARRAY_CODE: Final = 4
 _ARRAY_ELEMENTS: Final = [t.BOOLEAN, t.CHAR, t.FLOAT, t.DOUBLE, t.BYTE, t.SHORT, t.INT, t.LONG]
 
@@ -37,11 +36,11 @@ class Instructions:
     and `goto`. The operand is a local, a target, the index of a member, or the type to be pushed.
     """
 
-    def __init__(self) -> None:
-        self.marks: Final = zeros(_OFFSETS)
-        self.opcodes: Final = zeros(_OFFSETS)
-        self.ends: Final = zeros(_OFFSETS)
-        self.operands: Final = vec[i64]([0] * _OFFSETS)
+    def __init__(self, capacity: i64) -> None:
+        self.marks: Final = zeros(capacity)
+        self.opcodes: Final = zeros(capacity)
+        self.ends: Final = zeros(capacity)
+        self.operands: Final = vec[i64]([0] * capacity)
         self._bytecode = b""
 
     def decode(self, method: Method) -> None:

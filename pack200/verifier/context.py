@@ -11,7 +11,7 @@ from pack200.errors import ClassFormatError
 from pack200.verifier import types as t
 from pack200.verifier.constants import Texts
 from pack200.verifier.frame import Snapshot
-from pack200.verifier.hierarchy import Hierarchy
+from pack200.verifier.hierarchy import Declaration, Hierarchy
 from pack200.verifier.names import INIT
 from pack200.verifier.structure import Body
 from pack200.verifier.types import Signature
@@ -36,18 +36,27 @@ class Reference:
 class Class:
     """A class whose format has been checked, and the meaning of its constants."""
 
-    def __init__(self, file: ClassFile, texts: Texts, hierarchy: Hierarchy) -> None:
+    def __init__(
+        self, file: ClassFile, texts: Texts, hierarchy: Hierarchy, declaration: Declaration
+    ) -> None:
         self.file: Final = file
         self.pool: Final = file.pool
         self.hierarchy: Final = hierarchy
-        self.type: Final = hierarchy.types.named(texts.class_name(file.this_index))
-        self.declaration: Final = hierarchy.find(self.type)
+        self.type: Final = declaration.type
+        self.declaration: Final = declaration
         self.lineage: Final = hierarchy.lineage(self.type)
         self._texts: Final = texts
+        self._class_types: Final[list[int | None]] = [None] * file.pool.count
         self._references: Final[list[Reference | None]] = [None] * file.pool.count
 
     def class_type(self, index: i64) -> i64:
-        return self.hierarchy.types.named(self._texts.class_name(index))
+        self.pool.offset(index, cp.CLASS)
+        type = self._class_types[index]
+        if type is None:
+            type = self._class_types[index] = self.hierarchy.types.named(
+                self._texts.class_name(index)
+            )
+        return type
 
     def reference(self, index: i64) -> Reference:
         """The constant at `index`, whose tag has been checked."""
@@ -60,6 +69,8 @@ class Class:
             signature = self.hierarchy.types.signature(descriptor)
             reference = Reference(owner, self._texts.name(name_and_type), descriptor, signature)
             self._references[index] = reference
+        # Finding the member in a class compares its name and descriptor, which may be very long.
+        self.hierarchy.budget.spend((len(reference.name) + len(reference.descriptor)) >> 6)
         return reference
 
 

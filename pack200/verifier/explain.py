@@ -1,11 +1,13 @@
 """Adds to a failure the instruction, its neighbours and the frame."""
 
-from collections import deque
+from itertools import islice
 from typing import Final
 
 from mypy_extensions import i64
 
+from pack200.classfile.instructions import instruction_end
 from pack200.classfile.listing import disassemble
+from pack200.verifier.budget import CHARACTER_STEPS
 from pack200.verifier.context import NO_OFFSET, Method
 from pack200.verifier.frame import Frame
 from pack200.verifier.results import Failure
@@ -14,7 +16,7 @@ from pack200.verifier.types import Slots
 _BEFORE: Final = 4
 _AFTER: Final = 2
 _MOST_SLOTS: Final = 64
-_LONGEST_INSTRUCTION: Final = 500
+_LONGEST_LINE: Final = 500
 
 
 def explained(failure: Failure, method: Method, frame: Frame) -> Failure:
@@ -33,19 +35,16 @@ def explained(failure: Failure, method: Method, frame: Frame) -> Failure:
 
 
 def _listing(method: Method) -> list[tuple[int, str]]:
-    lines: deque[tuple[int, str]] = deque(maxlen=_BEFORE + 1)
-    after: list[tuple[int, str]] = []
-    for pc, text in disassemble(method.owner.pool, method.code.bytecode):
-        method.owner.hierarchy.budget.spend(len(text))
-        if len(text) > _LONGEST_INSTRUCTION:
-            text = text[:_LONGEST_INSTRUCTION] + "..."
-        if pc <= method.pc:
-            lines.append((pc, text))
-            continue
-        after.append((pc, text))
-        if len(after) == _AFTER:
-            break
-    return list(lines) + after
+    bytecode = method.code.bytecode
+    offsets = [0]
+    while offsets[-1] < method.pc:
+        offsets.append(instruction_end(bytecode, offsets[-1]))
+    shown = offsets[-1 - _BEFORE :]
+    lines = []
+    for pc, text in islice(disassemble(method.owner.pool, bytecode, shown[0]), len(shown) + _AFTER):
+        method.owner.hierarchy.budget.spend(CHARACTER_STEPS * len(text))
+        lines.append((pc, text[:_LONGEST_LINE] + ("..." if len(text) > _LONGEST_LINE else "")))
+    return lines
 
 
 def _describe(frame: Frame, slots: Slots, count: i64) -> tuple[str, ...]:
@@ -53,5 +52,5 @@ def _describe(frame: Frame, slots: Slots, count: i64) -> tuple[str, ...]:
     words = [hierarchy.types.describe(slots[at]) for at in range(min(count, _MOST_SLOTS))]
     if count > _MOST_SLOTS:
         words.append(f"and {count - _MOST_SLOTS} more")
-    hierarchy.budget.spend(sum([len(word) for word in words]))
+    hierarchy.budget.spend(CHARACTER_STEPS * sum([len(word) for word in words]))
     return tuple(words)

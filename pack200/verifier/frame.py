@@ -11,8 +11,6 @@ from pack200.verifier.hierarchy import Hierarchy
 from pack200.verifier.subtyping import is_assignable
 from pack200.verifier.types import Signature, Slots
 
-_MAX_SLOTS: Final = 0x1_0000
-
 
 @final
 @mypyc_attr(acyclic=True)
@@ -32,10 +30,10 @@ class Frame:
     An instruction fails before it writes anything, so a report can show the frame it met.
     """
 
-    def __init__(self, hierarchy: Hierarchy) -> None:
+    def __init__(self, hierarchy: Hierarchy, capacity: i64) -> None:
         self.hierarchy: Final = hierarchy
-        self.locals: Final = vec[i64]([t.TOP] * _MAX_SLOTS)
-        self.stack: Final = vec[i64]([t.TOP] * _MAX_SLOTS)
+        self.locals: Final = vec[i64]([t.TOP] * capacity)
+        self.stack: Final = vec[i64]([t.TOP] * capacity)
         self.used: i64 = 0
         self.depth: i64 = 0
         self.max_stack: i64 = 0

@@ -6,14 +6,13 @@ from mypy_extensions import i64
 
 from pack200.classfile.reader import ACC_FINAL, ACC_INTERFACE, ACC_PRIVATE, ACC_STATIC, ClassFile
 from pack200.errors import ClassFormatError
-from pack200.verifier.budget import Budget
+from pack200.verifier.budget import CHARACTER_STEPS, LOOKUP_STEPS, Budget
 from pack200.verifier.constants import Texts
 from pack200.verifier.platform import NO_SUPERCLASS, platform_class
 from pack200.verifier.types import TypeTable
 
 MemberKey: TypeAlias = tuple[bytes, bytes]  # a name and a descriptor
 NOT_VIRTUAL: Final = ACC_PRIVATE | ACC_STATIC  # such a method has no part in overriding
-LOOKUP_STEPS: Final = 16  # what the budget charges for one look into a dictionary
 
 
 @final
@@ -91,7 +90,7 @@ class Hierarchy:
         return lineage
 
     def assume(self, unseen: Declaration, claim: str) -> None:
-        self.budget.spend(len(claim))
+        self.budget.spend(len(claim) * (1 if claim in self.assumptions else CHARACTER_STEPS))
         self.assumptions.setdefault(claim, self.types.name(unseen.type))
 
     def _declare(self, type: i64) -> Declaration:

@@ -4,6 +4,7 @@ A frame is kept at each offset where paths join. A subroutine is followed once f
 callers, never once for each, so nested subroutines cost no more than other code.
 """
 
+from heapq import heappop, heappush
 from typing import Final, final
 
 from librt.vecs import vec
@@ -12,6 +13,7 @@ from mypy_extensions import i64
 from pack200.classfile import opcodes as op
 from pack200.errors import ClassFormatError
 from pack200.verifier import types as t
+from pack200.verifier.budget import LOOKUP_STEPS
 from pack200.verifier.constraints import (
     HANDLER_EDGE,
     JOIN,
@@ -22,7 +24,6 @@ from pack200.verifier.constraints import (
 )
 from pack200.verifier.context import NO_OFFSET, Method
 from pack200.verifier.frame import Frame, Snapshot
-from pack200.verifier.hierarchy import LOOKUP_STEPS
 from pack200.verifier.members import check_special_call
 from pack200.verifier.step import step
 from pack200.verifier.subroutines import Calls
@@ -30,16 +31,18 @@ from pack200.verifier.subtyping import merge
 from pack200.verifier.types import Slots
 
 _INSTRUCTION_STEPS: Final = 8
+_SWEEP: Final = 0x1_0000  # a turn is a number of whole sweeps plus an offset
 
 
 @final
 class _Join:
     """What all the paths followed so far to one offset have in common."""
 
-    def __init__(self, frame: Snapshot, calls: Calls) -> None:
+    def __init__(self, offset: i64, frame: Snapshot, calls: Calls) -> None:
+        self.offset: Final = offset
         self.frame: Final = frame
         self.calls = calls
-        self.changed = True
+        self.is_queued = False
 
 
 @final
@@ -51,30 +54,28 @@ class TypeInferrer:
         self._budget: Final = frame.hierarchy.budget
         self._calls = Calls({}, self._budget)
         self._joins: Final[dict[int, _Join]] = {}
+        self._queue: Final[list[int]] = []  # a heap of the turns of the joins that have changed
+        self._turn: i64 = 0
         self._callers: Final[dict[int, list[int]]] = {}  # each subroutine's `jsr` instructions
         self._returns: Final[dict[int, int]] = {}  # each subroutine's `ret`
 
     def run(self) -> None:
         self._frame.inferring = True
-        self._method.depth = NO_OFFSET
-        offsets = self._find_joins()
-        self._joins[0] = _Join(self._method.entry_frame(), self._calls)
-        is_settled = False
-        while not is_settled:
-            is_settled = True
-            self._budget.spend(LOOKUP_STEPS * len(offsets))
-            for pc in offsets:
-                join = self._joins.get(pc)
-                if join is not None and join.changed:
-                    is_settled = join.changed = False
-                    self._frame.restore(join.frame)
-                    self._calls = join.calls
-                    self._follow(pc)
+        self._mark_joins()
+        self._method.pc = NO_OFFSET
+        self._frame.restore(self._method.entry_frame())
+        self._reach(0, vec[i64]())
+        while self._queue:
+            self._turn = heappop(self._queue)
+            join = self._joins[self._turn % _SWEEP]
+            join.is_queued = False
+            self._frame.restore(join.frame)
+            self._calls = join.calls
+            self._follow(join.offset)
 
-    def _find_joins(self) -> list[int]:
+    def _mark_joins(self) -> None:
         """Make each `jsr` and `ret` a join too: returning needs the frames at both."""
         method, instructions = self._method, self._instructions
-        offsets: list[int] = []
         pc: i64 = 0
         while pc < len(method.code.bytecode):
             method.pc = pc
@@ -84,12 +85,17 @@ class TypeInferrer:
                 instructions.mark(instructions.end(pc), JOIN)
             elif opcode == op.INVOKESPECIAL and not method.owner.reference(operand).is_initializer:
                 check_special_call(method.owner, self._frame, operand)  # even in dead code
-            if pc == 0 or opcode == op.JSR or opcode == op.RET:
+            if opcode == op.JSR or opcode == op.RET:
                 instructions.mark(pc, JOIN)
-            if instructions.has(pc, JOIN):
-                offsets.append(pc)
             pc = instructions.end(pc)
-        return offsets
+
+    def _revisit(self, join: _Join) -> None:
+        """Joins are taken in sweeps through the code, which seldom need more than two or three."""
+        if not join.is_queued:
+            join.is_queued = True
+            turn = self._turn - self._turn % _SWEEP + join.offset
+            heappush(self._queue, turn if turn > self._turn else turn + _SWEEP)
+            self._budget.spend(4 * LOOKUP_STEPS)
 
     def _follow(self, pc: i64) -> None:
         """Step from one join to the next."""
@@ -152,7 +158,7 @@ class TypeInferrer:
         self._forget_new_objects()
         self._reach(subroutine, frame.stack[: frame.depth])
         if subroutine in self._returns:
-            self._joins[self._returns[subroutine]].changed = True
+            self._revisit(self._joins[self._returns[subroutine]])
 
     def _return(self, pc: i64, subroutine: i64) -> None:
         """Go back to each caller, with the caller's own types in the locals left untouched."""
@@ -198,9 +204,10 @@ class TypeInferrer:
         join = self._joins.get(pc)
         if join is None:
             arrival = Snapshot(frame.locals[: frame.used], stack, frame.this_uninitialized)
-            self._joins[pc] = _Join(arrival, self._calls)
+            join = self._joins[pc] = _Join(pc, arrival, self._calls)
+            self._revisit(join)
             return
-        self._merge_stack(join, pc, stack)
+        self._merge_stack(join, stack)
         self._merge_locals(join)
         calls = join.calls.merged(self._calls)
         if calls is not join.calls or (
@@ -208,10 +215,10 @@ class TypeInferrer:
         ):
             join.calls = calls
             join.frame.this_uninitialized |= frame.this_uninitialized
-            join.changed = True
+            self._revisit(join)
 
-    def _merge_stack(self, join: _Join, pc: i64, stack: Slots) -> None:
-        known = join.frame.stack
+    def _merge_stack(self, join: _Join, stack: Slots) -> None:
+        known, pc = join.frame.stack, join.offset
         place = "on the stack, as on another path to offset"
         if len(known) != len(stack):
             raise ClassFormatError(f"expected {len(known)} slots {place} {pc}, found {len(stack)}")
@@ -221,7 +228,7 @@ class TypeInferrer:
                 raise self._frame.mismatch(known[at], f"{place} {pc}", stack[at])
             if merged != known[at]:
                 known[at] = merged
-                join.changed = True
+                self._revisit(join)
 
     def _merge_locals(self, join: _Join) -> None:
         frame, known = self._frame, join.frame.locals
@@ -230,4 +237,4 @@ class TypeInferrer:
             merged = merge(frame.hierarchy, known[at], frame.local(at))
             if merged != known[at]:
                 known[at] = merged
-                join.changed = True
+                self._revisit(join)

@@ -2,7 +2,8 @@
 
 from pack200.classfile.reader import ACC_FINAL, ACC_PRIVATE, ACC_PROTECTED, ACC_PUBLIC
 from pack200.errors import ClassFormatError
-from pack200.verifier.hierarchy import LOOKUP_STEPS, NOT_VIRTUAL, Declaration, Hierarchy, MemberKey
+from pack200.verifier.budget import LOOKUP_STEPS
+from pack200.verifier.hierarchy import NOT_VIRTUAL, Declaration, Hierarchy, MemberKey
 
 
 def check_supertypes(hierarchy: Hierarchy, this: Declaration) -> None:

@@ -60,16 +60,16 @@ class Grammar:
         ]
         self._identifiers_only: Final = identifiers_only
         self._patterns: Final = [re.compile(pattern) for pattern in patterns]
-        self._legal: Final[list[set[bytes]]] = [set() for _ in patterns]
+        self._verdicts: Final[list[dict[bytes, bool]]] = [{} for _ in patterns]
 
     def check(self, text: bytes, role: i64) -> None:
-        legal = self._legal[role]
-        if text in legal:
-            return
-        spelling = _ascii_likeness(text) if self._identifiers_only else text
-        if self._patterns[role].fullmatch(spelling) is None:
+        verdicts = self._verdicts[role]
+        is_legal = verdicts.get(text)
+        if is_legal is None:
+            spelling = _ascii_likeness(text) if self._identifiers_only else text
+            is_legal = verdicts[text] = self._patterns[role].fullmatch(spelling) is not None
+        if not is_legal:
             raise ClassFormatError(f"illegal {_ROLES[role]} '{shown(text)}'")
-        legal.add(text)
 
 
 def _ascii_likeness(text: bytes) -> bytes:

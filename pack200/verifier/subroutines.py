@@ -5,8 +5,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from pack200.errors import ClassFormatError
-from pack200.verifier.budget import Budget
-from pack200.verifier.hierarchy import LOOKUP_STEPS
+from pack200.verifier.budget import LOOKUP_STEPS, Budget
 
 
 @final

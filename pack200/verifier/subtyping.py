@@ -3,7 +3,8 @@
 from mypy_extensions import i64
 
 from pack200.verifier import types as t
-from pack200.verifier.hierarchy import LOOKUP_STEPS, Declaration, Hierarchy
+from pack200.verifier.budget import LOOKUP_STEPS
+from pack200.verifier.hierarchy import Declaration, Hierarchy
 
 
 def is_assignable(hierarchy: Hierarchy, found: i64, expected: i64, inferring: bool) -> bool:

@@ -376,7 +376,8 @@ for title, verdict, code in [
     (
         "reads a local",
         f"found {OBJECT}",
-        "ldc_w C:T astore_0 jsr @s ldc_w S:a astore_0 jsr @s aload_0 invokevirtual M:java/lang/String.m:()V return s: astore_3 aload_0 pop ret 3",
+        "ldc_w C:T astore_0 jsr @s ldc_w S:a astore_0 jsr @s "
+        f"aload_0 invokevirtual M:{STRING}.m:()V return s: astore_3 aload_0 pop ret 3",
     ),
     ("nested", OK, f"jsr @a return a: astore_2 jsr @s ret 2 {RET}"),
     ("leaves two at once", OK, "jsr @a return a: astore_2 jsr @s s: pop ret 2"),
