@@ -11,10 +11,10 @@ from pack200.cli.files import source_of, working_on
 from pack200.cli.report import Report, byte_size, counted, show, show_json
 from pack200.container.entry import Entry
 from pack200.limits import Limits
+from pack200.packer.options import TIMES
 from pack200.tasks.loading import entries
 
 _EPOCH: Final = datetime(1970, 1, 1, tzinfo=UTC)
-_LATEST: Final = 253_402_300_799  # the end of the year 9999, and of `datetime`
 
 
 @click.command(
@@ -33,7 +33,10 @@ _LATEST: Final = 253_402_300_799  # the end of the year 9999, and of `datetime`
 def command(
     source: str, names_only: bool, as_json: bool, offset: int | None, limits: Limits, report: Report
 ) -> None:
-    """List the entries of an archive or a jar: size, method, time (UTC) and name."""
+    """List the entries of an archive or a jar.
+
+    The columns are size, method, time (UTC) and name.
+    """
     described = []
     count = size = 0
     with working_on(source):
@@ -67,4 +70,5 @@ def _describe(entry: Entry) -> dict[str, object]:
 
 
 def _time(entry: Entry) -> str:
-    return (_EPOCH + timedelta(seconds=min(entry.mtime, _LATEST))).isoformat()
+    seconds = max(TIMES[0], min(entry.mtime, TIMES[-1]))  # `datetime` has limits
+    return (_EPOCH + timedelta(seconds=seconds)).isoformat()

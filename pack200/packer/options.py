@@ -10,6 +10,7 @@ Context = Literal["class", "field", "method", "code"]
 
 ACTIONS: Final = ("pass", "strip", "error")
 VERSIONS: Final = ("150.7", "160.1", "170.1", "171.0")
+TIMES: Final = range(-11_644_473_600, 253_402_300_800)  # the years 1601 to 9999
 DEBUG_ATTRIBUTES: Final[tuple[tuple[Context, str], ...]] = (
     ("class", "SourceFile"),
     ("class", "SourceDebugExtension"),
@@ -57,10 +58,12 @@ class PackOptions(NamedTuple):
         """Refuse settings that cannot be honoured."""
         if not 0 <= self.effort <= 9:
             raise OptionError(f"effort must be from 0 to 9, not {self.effort}")
-        if self.segment_limit is not None and self.segment_limit < 0:
-            raise OptionError("the segment limit cannot be negative")
+        if self.segment_limit is not None and not 0 <= self.segment_limit < 1 << 63:
+            raise OptionError(f"the segment limit cannot be {self.segment_limit}")
         if not isinstance(self.modification_time, int):
             _choose("modification time", self.modification_time, ("keep", "latest"))
+        elif self.modification_time not in TIMES:
+            raise OptionError("the modification time must be in the years 1601 to 9999")
         _choose("unknown attribute", self.unknown_attribute, ACTIONS)
         _choose("malformed class", self.malformed_class, ("pass", "error"))
         _choose("archive version", self.max_version, VERSIONS)

@@ -108,7 +108,19 @@ def test_attribute_actions_and_layouts(pack200, packed):
 
 
 @pytest.mark.parametrize(
-    "options", ["-E10", "-Sx", "-S-2", "-m soon", "-C Name", "-C Name=[[", "-U maybe", "-H maybe"]
+    "options",
+    [
+        "-E10",
+        "-Sx",
+        "-S-2",
+        "-m soon",
+        "-m 1500-01-01",
+        "-S 99999999T",
+        "-C Name",
+        "-C Name=[[",
+        "-U maybe",
+        "-H maybe",
+    ],
 )
 def test_bad_options_are_usage_errors(pack200, here, options):
     pack200(f"pack {options} app.jar", status=2)
