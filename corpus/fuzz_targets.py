@@ -128,7 +128,7 @@ def _interpret(seed, data):
     """The damaged class takes the place of the sound one in its program."""
     classes, name = _programs()[seed], ClassFile(seed).name().decode()
     output = []
-    budget = Budget(steps=3000, heap=1 << 22)
+    budget = Budget(steps=20_000, heap=1 << 22)
     main = name.partition("$")[0]
     status = run_main(
         classes | {name: data}, main, [], LIBRARY, lambda *written: output.append(written), budget
@@ -197,13 +197,13 @@ class Target(NamedTuple):
 
 TARGETS = {
     "wrappers": Target(_unpack, cache(_wrapper_seeds), 12),
-    "segments": Target(_unpack, cache(_segment_seeds), 30),
+    "segments": Target(_unpack, cache(_segment_seeds), 36),
     "inspect": Target(_inspect, cache(_segment_seeds), 1),
     "layouts-read": Target(_read_layout, cache(_layout_seeds), 4),
     "layouts-written": Target(_write_layout, cache(_layout_seeds), 4),
-    "classes": Target(_pack_class, cache(class_seeds), 8),
+    "classes": Target(_pack_class, cache(class_seeds), 14),
     "jars": Target(_copy_jar, cache(_jar_seeds), 14),
-    "verifier": Target(_verify, cache(class_seeds), 20),
+    "verifier": Target(_verify, cache(class_seeds), 9),
     "compare": Target(_compare, cache(class_seeds), 5),
-    "interpreter": Target(_interpret, cache(lambda: list(_programs())), 2),
+    "interpreter": Target(_interpret, cache(lambda: list(_programs())), 1),
 }

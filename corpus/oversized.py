@@ -201,7 +201,7 @@ def many_inner_classes_in_many_classes():
     return gzip.compress(classes_sharing(segment, 100_000).build())
 
 
-@case("decoded_size")
+@case("constant_text")
 def a_long_signature_of_long_names():
     segment = Segment()
     segment.signature("L" * 30_000, *["x" * 30_000] * 30_000)

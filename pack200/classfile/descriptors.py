@@ -45,8 +45,9 @@ def argument_slots(descriptor: bytes) -> i64:
     slots: i64 = 0
     at = _first_parameter(descriptor)
     while _has_parameter(descriptor, at):
+        end = type_end(descriptor, at)
         slots += 2 if descriptor[at] == ord("J") or descriptor[at] == ord("D") else 1
-        at = type_end(descriptor, at)
+        at = end
     return slots
 
 

@@ -18,6 +18,7 @@ SOURCE_FILE: Final = 17
 INNER_CLASSES: Final = 23
 CLASS_VERSION: Final = 24
 
+# Unions here list even the tags that have no data, so that `()` is left for unknown ones.
 _VALUE: Final = (
     "[TB(66,67,73,83,90)[KIH](68)[KDH](70)[KFH](74)[KJH](99)[RSH](101)[RSHRUH]"
     "(115)[RUH](91)[NH[(0)]](64)[RSHNH[RUH(0)]]()[]]"
@@ -40,10 +41,10 @@ _TYPE_ANNOTATIONS: Final = (
     "local_N local_P local_O local_slot catch_H offset_P argument_P argument_B "
     "path_N path_kind path_argument " + _ANNOTATION_BANDS,
 )
-VERIFICATION_TYPE: Final = "[TB(7)[RCH](8)[PH]()[]]"
+VERIFICATION_TYPE: Final = "[TB(0,1,2,3,4,5,6)[](7)[RCH](8)[PH]()[]]"
 _STACK_MAP: Final = (
     "[NH[(1)]]"
-    "[TB(64-127)[(2)](247)[(1)(2)](248-251)[(1)](252)[(1)(2)](253)[(1)(2)(2)]"
+    "[TB(0-63)[](64-127)[(2)](247)[(1)(2)](248-251)[(1)](252)[(1)(2)](253)[(1)(2)(2)]"
     "(254)[(1)(2)(2)(2)](255)[(1)NH[(2)]NH[(2)]]()[]]"
     "[H]" + VERIFICATION_TYPE,
     "N frame_T local_N stack_N offset T RC P",

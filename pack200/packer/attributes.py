@@ -123,7 +123,7 @@ class AttributeRecorder:
             return _STRIPPED  # the unpacker rebuilds it from the constants in use
         reason = refusal.UNKNOWN_ATTRIBUTE if rule is None else refusal.REQUESTED
         if rule is None:
-            rule = "" if empty else known_attributes.LAYOUTS.get(key, self._policy.unknown)
+            rule = known_attributes.LAYOUTS.get(key, "" if empty else self._policy.unknown)
         if rule not in ACTIONS:
             return self._defined(name_id, rule)
         if rule == "strip":

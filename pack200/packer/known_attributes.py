@@ -8,9 +8,9 @@ from pack200.packer.refusal import UNKNOWN_ATTRIBUTE, Refusal
 _OPAQUE: Final = "NV[B]"  # only for attributes known to hold no pool references
 
 RECORD_LAYOUT: Final = (
-    "[NH[RUHRSHNH[RUHITV(0)[RSH](1)[NH[(1)]](2)[NH[BNB[BB](1)]]()[]]]]" + ANNOTATION
+    "[NH[RUHRSHNH[RUHITV(0)[RSH](1)[NH[(1)]](2)[NH[TB(19)[]()[]NB[BB](1)]]()[]]]]" + ANNOTATION
 )
-INLINE_INFO_LAYOUT: Final = "BTB(2,3)[RUH](4,5)[RUHRSH](6,7)[RUHRUHRSH]()[]NH[RUHRSHB]"
+INLINE_INFO_LAYOUT: Final = "BTB(0,1)[](2,3)[RUH](4,5)[RUHRSH](6,7)[RUHRUHRSH]()[]NH[RUHRSHB]"
 
 # A record component's attributes each send their name, their length, and one of these tags.
 COMPONENT_TAGS: Final = {
@@ -44,8 +44,11 @@ LAYOUTS: Final[dict[tuple[int, bytes], str]] = {
     (CLASS, b"ScalaInlineInfo"): INLINE_INFO_LAYOUT,
 }
 
+# The `()` case of a union in these is for a tag that we do not know, which may hide references.
+EXHAUSTIVE: Final = frozenset(LAYOUTS.values())
+
 
 def check_inline_info(body: bytes) -> None:
-    """Only version 1, with only the flags that the layout describes, is known."""
-    if len(body) < 2 or body[0] != 1 or body[1] >= 8:
+    """Only version 1 is known."""
+    if not body.startswith(b"\1"):
         raise Refusal(UNKNOWN_ATTRIBUTE, "a ScalaInlineInfo of an unknown version")

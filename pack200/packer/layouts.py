@@ -32,9 +32,11 @@ class LayoutPacker:
         self._renumbering: Final = renumbering
         self._max_depth: Final = layout.max_depth(limits)
         self._in_record = False
+        self._exhaustive = False
 
     def pack(self, source: ClassSource, kind: AttributeKind, cursor: Cursor) -> None:
         self._in_record = kind.defined and kind.layout.text == known.RECORD_LAYOUT
+        self._exhaustive = not kind.defined or kind.layout.text in known.EXHAUSTIVE
         if kind.defined and kind.layout.text == known.INLINE_INFO_LAYOUT:
             known.check_inline_info(cursor.data[cursor.pos : cursor.end])
         try:
@@ -116,8 +118,11 @@ class LayoutPacker:
         if element.size == 0 and self._in_record:
             self._component_attribute(source, cursor, element, depth)
             return
+        case = element.case(tag)
+        if self._exhaustive and case == len(element.bodies) - 1:
+            raise ClassFormatError(f"the tag {tag} is unknown")
         element.band.put(tag)
-        self._run(source, cursor, element.bodies[element.case(tag)], 1, depth)
+        self._run(source, cursor, element.bodies[case], 1, depth)
 
     def _component_attribute(
         self, source: ClassSource, cursor: Cursor, element: Element, depth: i64
