@@ -67,9 +67,9 @@ def float_text(value: float, is_single: bool = False) -> str:
     return f"{'-' * (value < 0)}{whole}.{fraction or 0}{f'E{exponent}' if exponent else ''}"
 
 
-def parse_float(text: str, is_single: bool = False) -> float:
+def parse_float(given: str, is_single: bool = False) -> float:
     """What `Double.parseDouble` or `Float.parseFloat` gives."""
-    text = text.strip(CONTROLS)
+    text = given.strip(CONTROLS)
     if match := _DECIMAL.fullmatch(text):
         value = float(match[1])
         return _single_from(Decimal(match[1])) if is_single and 0 < abs(value) < math.inf else value
@@ -79,7 +79,7 @@ def parse_float(text: str, is_single: bool = False) -> float:
         return float(text)
     if re.match(r"[+-]?\d*+\.\d*+\.", text):
         raise fault("NumberFormatException", "multiple points")
-    raise fault("NumberFormatException", f'For input string: "{text}"' if text else "empty String")
+    raise fault("NumberFormatException", f'For input string: "{given}"' if text else "empty String")
 
 
 def _parse_hex(text: str, is_single: bool) -> float:

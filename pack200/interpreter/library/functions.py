@@ -11,6 +11,7 @@ from pack200.interpreter.library.table import INTERFACE, Class, Methods
 from pack200.interpreter.library.values import (
     Order,
     Value,
+    cast,
     compare,
     equal,
     erased,
@@ -18,7 +19,7 @@ from pack200.interpreter.library.values import (
     once,
     text_of,
 )
-from pack200.interpreter.model import Instance
+from pack200.interpreter.model import THROWABLE, Instance
 from pack200.interpreter.runtime import Runtime
 from pack200.interpreter.signals import Thrown
 
@@ -214,11 +215,13 @@ def _optional(vm: Runtime, value: Value = None) -> Instance:
     )
 
 
-def _get(held: tuple[Instance, ...], make_exception: Function | None = None) -> Instance:
+def _get(
+    vm: Runtime, held: tuple[Instance, ...], make_exception: Function | None = None
+) -> Instance:
     if held:
         return held[0]
     if make_exception:
-        raise Thrown(not_null(make_exception()))
+        raise Thrown(cast(vm, make_exception(), THROWABLE))
     raise fault("NoSuchElementException", "No value present")
 
 
@@ -229,7 +232,9 @@ _OPTIONAL_METHODS: Methods = {
         and (not held or equal(vm, *held, *other.state))
     ),
     "filter(Predicate)": lambda vm, held, test: _optional(vm, *filter(test, held)),
-    "flatMap(Function)": lambda vm, held, f: not_null(f(*held)) if held else _optional(vm),
+    "flatMap(Function)": lambda vm, held, f: (
+        cast(vm, f(*held), _OPTIONAL) if held else _optional(vm)
+    ),
     "get|orElseThrow()": _get,
     "hashCode()": lambda vm, held: hash_of(vm, *held) if held else 0,
     "ifPresent(Consumer)": lambda held, action: held and action(*held),

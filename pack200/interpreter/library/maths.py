@@ -6,6 +6,7 @@ import math
 import operator
 import random
 from collections.abc import Callable
+from fractions import Fraction
 
 from pack200.interpreter.arithmetic import real_to_whole, to_float, to_long
 from pack200.interpreter.kinds import INT, LONG
@@ -55,9 +56,11 @@ def _power(base: float, exponent: float) -> float:
 
 
 def _cube_root(x: float) -> float:
-    """The host's own may miss an exact root."""
-    root = math.cbrt(x)
-    return float(round(root)) if 1 <= abs(x) < math.inf and round(root) ** 3 == x else root
+    """The host's own may miss even an exact root, so take one step of Newton's method."""
+    if x == 0 or not math.isfinite(x):
+        return x
+    root = Fraction(math.cbrt(x))
+    return float((2 * root + Fraction(x) / root**2) / 3)
 
 
 def _to_whole(rounding: Callable[[float], int]) -> Real:
@@ -89,9 +92,9 @@ def _dividing(function: Callable[[int, int], int]) -> Callable[[int, int], int]:
     return method
 
 
-def _clamp(value: float, low: float, high: float) -> float:
+def _clamp(value: int, low: int, high: int) -> int:
     require(low <= high, f"{low} > {high}")
-    return lesser(high, greater(value, low))
+    return min(high, max(value, low))
 
 
 _SMOOTH = "acos asin atan cos cosh exp expm1 sin sqrt tan tanh"
@@ -109,13 +112,12 @@ _MATH: Methods = {
     **{key.replace("N", "long"): _exact(exact, "long") for key, exact in _EXACT.items()},
     **{f"max({name}, {name})": greater for name in ("int", "long", "float", "double")},
     **{f"min({name}, {name})": lesser for name in ("int", "long", "float", "double")},
-    **{f"clamp({name}, {name}, {name})": _clamp for name in ("long", "float", "double")},
     "abs(int|long|float|double)": abs,
     "atan2(double, double)": math.atan2,
     "cbrt(double)": _cube_root,
     "ceil(double)": _to_whole(math.ceil),
     "ceilDiv(int|long, int|long)": _dividing(lambda a, b: -(-a // b)),
-    "clamp(long, int, int)": _clamp,
+    "clamp(long, int|long, int|long)": _clamp,
     "copySign(float|double, float|double)": math.copysign,
     "floor(double)": _to_whole(math.floor),
     "floorDiv(int|long, int|long)": _dividing(operator.floordiv),

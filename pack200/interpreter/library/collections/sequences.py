@@ -241,6 +241,11 @@ class Vector(ArrayList):
             raise fault("ArrayIndexOutOfBoundsException", f"Array index out of range: {index}")
         return check_index(index, self.size(), "Array")
 
+    def insert(self, index: int, values: list[Value]) -> bool:
+        if not 0 <= index <= self.size():
+            raise fault("ArrayIndexOutOfBoundsException", f"{index} > {self.size()}")
+        return super().insert(index, values)
+
 
 class ArrayDeque(ArrayList):
     java = "java/util/ArrayDeque"

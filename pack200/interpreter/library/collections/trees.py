@@ -102,7 +102,9 @@ class TreeMap(Map):
 
     def part(self, first: Bound, last: Bound) -> "TreeMap":
         for name, bound in (("fromKey", first), ("toKey", last)):
-            require(not bound or self._covers(bound[0], not bound[1]), f"{name} out of range")
+            if bound:
+                self.order(bound[0], bound[0])  # it must be comparable
+                require(self._covers(bound[0], not bound[1]), f"{name} out of range")
         low, high = (last, first) if self.descends else (first, last)
         require(not (low and high) or self.order(low[0], high[0]) <= 0, "fromKey > toKey")
         view = copy.copy(self)

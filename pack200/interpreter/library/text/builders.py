@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from pack200.interpreter.heap import NUMBER_SIZE, POINTER_SIZE
-from pack200.interpreter.library.faults import check_index, check_range, fault
+from pack200.interpreter.library.faults import check_index, check_range, fault, not_null
 from pack200.interpreter.library.table import Class, Methods, State, state_of
 from pack200.interpreter.library.text.characters import code_point_text
 from pack200.interpreter.library.text.strings import (
@@ -78,6 +78,11 @@ def _append_part(vm: Runtime, builder: Builder, value: Value, start: int, end: i
     return builder.append(text[check_range(start, end, len(text))])
 
 
+def _append_chars(vm: Runtime, builder: Builder, chars: Value, start: int, count: int) -> Builder:
+    check_range(start, start + count, len(not_null(chars).values))
+    return builder.append(from_chars(vm, chars, start, count))
+
+
 def _compare(vm: Runtime, builder: Builder, other: Value) -> int:
     return compare_texts(vm, builder.text(), state_of(other, Builder).text())
 
@@ -95,7 +100,7 @@ _BUILDER_METHODS: Methods = {
     "<init>(String|CharSequence)": lambda vm, text: Builder(vm, text),
     "<init>(int)": _with_capacity,
     "append(CharSequence?, int, int)": _append_part,
-    "append(char[]?, int, int)": lambda vm, builder, *part: builder.append(from_chars(vm, *part)),
+    "append(char[]?, int, int)": _append_chars,
     "appendCodePoint(int)": lambda builder, point: builder.append(code_point_text(point)),
     "charAt(int)": lambda builder, at: ord(builder.units[builder.index(at)]),
     "compareTo(Object|StringBuilder?|StringBuffer?)": _compare,
