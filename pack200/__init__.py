@@ -13,6 +13,7 @@ _EXPORTS = {
     "errors": [
         "ArchiveError",
         "ClassFormatError",
+        "ExecutionError",
         "FileError",
         "JarError",
         "LimitError",
@@ -22,6 +23,7 @@ _EXPORTS = {
         "VerifyError",
         "WorkerError",
     ],
+    "interpreter.budget": ["Budget"],
     "limits": ["Limits"],
     "packer.options": ["AttributeRule", "PackOptions"],
     "tasks.diff": ["diff"],
@@ -30,6 +32,7 @@ _EXPORTS = {
     "tasks.loading": ["Contents", "entries"],
     "tasks.pack": ["PackResult", "pack"],
     "tasks.repack": ["RepackResult", "repack"],
+    "tasks.run": ["RunResult", "run"],
     "tasks.unpack": ["UnpackOptions", "UnpackResult", "unpack"],
     "tasks.verify": ["verify"],
     "verifier.results": ["Assumption", "Failure", "Verification"],
@@ -42,6 +45,7 @@ if TYPE_CHECKING:
     from pack200.container.entry import Entry as Entry
     from pack200.errors import ArchiveError as ArchiveError
     from pack200.errors import ClassFormatError as ClassFormatError
+    from pack200.errors import ExecutionError as ExecutionError
     from pack200.errors import FileError as FileError
     from pack200.errors import JarError as JarError
     from pack200.errors import LimitError as LimitError
@@ -50,6 +54,7 @@ if TYPE_CHECKING:
     from pack200.errors import Pack200Error as Pack200Error
     from pack200.errors import VerifyError as VerifyError
     from pack200.errors import WorkerError as WorkerError
+    from pack200.interpreter.budget import Budget as Budget
     from pack200.limits import Limits as Limits
     from pack200.packer.options import AttributeRule as AttributeRule
     from pack200.packer.options import PackOptions as PackOptions
@@ -65,6 +70,8 @@ if TYPE_CHECKING:
     from pack200.tasks.pack import pack as pack
     from pack200.tasks.repack import RepackResult as RepackResult
     from pack200.tasks.repack import repack as repack
+    from pack200.tasks.run import RunResult as RunResult
+    from pack200.tasks.run import run as run
     from pack200.tasks.unpack import UnpackOptions as UnpackOptions
     from pack200.tasks.unpack import UnpackResult as UnpackResult
     from pack200.tasks.unpack import unpack as unpack

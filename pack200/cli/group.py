@@ -18,6 +18,7 @@ SUBCOMMANDS: Final = {
     "list": "pack200.cli.listing",
     "inspect": "pack200.cli.inspect",
     "verify": "pack200.cli.verify",
+    "run": "pack200.cli.running",
     "diff": "pack200.cli.diff",
 }
 # These make no garbage cycles, and run with the collector off.

@@ -5,10 +5,11 @@
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Final, NamedTuple
+from typing import Final
 
 from pack200.classfile.reader import ACC_ABSTRACT
 from pack200.errors import ExecutionError, OptionError, printable
+from pack200.interpreter.budget import DEFAULT_BUDGET, Budget
 from pack200.interpreter.builtin import Library
 from pack200.interpreter.dispatch import find_method
 from pack200.interpreter.kinds import Signature
@@ -24,18 +25,6 @@ STDERR: Final = 2
 
 _MAIN_DESCRIPTORS: Final = ("([Ljava/lang/String;)V", "()V")
 _FRAMES_PER_CALLBACK: Final = 24  # Python's, at most, from one callback to the next
-
-
-class Budget(NamedTuple):
-    """What a program may use."""
-
-    steps: int = 10_000_000_000
-    """Instructions. Work inside the library is charged at about the same rate."""
-    heap: int = 512 << 20
-    """Bytes in reachable objects, as the host stores them."""
-
-
-DEFAULT_BUDGET: Final = Budget()
 
 
 def run_main(

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from pack200.interpreter.builtin import ClassName, Dynamic, Native
-from pack200.interpreter.kinds import Signature
+from pack200.interpreter.kinds import Signature, class_name_of
 from pack200.interpreter.library.faults import check_index, not_null
 from pack200.interpreter.library.lang import enum_class, enum_name, simple_name
 from pack200.interpreter.library.values import (
@@ -111,7 +111,16 @@ def _switch(vm: Runtime, site: Dynamic) -> Native:
     return select
 
 
+def _static_final(vm: Runtime, site: Dynamic) -> Native:
+    """The field's class is an argument, unless it is the field's own type."""
+    owner = site.arguments[0].name if site.arguments else class_name_of(site.descriptor)
+    return lambda vm: vm.get_static(owner, site.name, site.descriptor)
+
+
 BOOTSTRAPS: dict[str, Callable[..., Native]] = {
+    "java/lang/invoke/ConstantBootstraps.enumConstant": _static_final,
+    "java/lang/invoke/ConstantBootstraps.getStaticFinal": _static_final,
+    "java/lang/invoke/ConstantBootstraps.nullConstant": lambda vm, site: lambda vm: None,
     "java/lang/invoke/StringConcatFactory.makeConcat": _concatenation,
     "java/lang/invoke/StringConcatFactory.makeConcatWithConstants": _concatenation,
     "java/lang/runtime/ObjectMethods.bootstrap": _record_method,
