@@ -19,6 +19,8 @@ _LAST_TIME: Final = 0x7FFF_FFFF  # January 2038
 class FilePacker:
     def __init__(self, interner: Interner) -> None:
         self.contents: Final[list[bytes]] = []
+        # jarsigner moves META-INF to the front, so then no pool may follow the classes' order.
+        self.has_meta_classes = False
         self._interner: Final = interner
         self._names: Final = IntList()
         self._sizes: Final = IntList()
@@ -39,6 +41,7 @@ class FilePacker:
             self.contents.append(entry.data)
         else:
             options |= files.CLASS_STUB
+            self.has_meta_classes |= entry.name.startswith("META-INF/")
             name = b"" if name == class_name + files.CLASS_SUFFIX else name
         time = min(max(entry.mtime, DOS_EPOCH), _LAST_TIME)
         if time != entry.mtime:

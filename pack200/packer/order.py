@@ -1,41 +1,131 @@
-"""The order of each pool (spec-notes/reference-tools.md, section D)."""
+"""The order of each pool, which decides how small the references into it are (docs/size.md).
+
+It also decides the bytes of every rebuilt class. So it may depend on the classes alone, and not
+on the order of their attributes or constants: packing a rebuilt jar must give the same order.
+"""
 
 from typing import Final, final
 
+from librt.strings import BytesWriter, write_i32_be
 from librt.vecs import vec
 from mypy_extensions import i32, i64
 
 from pack200.classfile.mutf8 import sort_key
 from pack200.format import pools
+from pack200.format.band import Band
 from pack200.format.constants import Constants
 from pack200.ints import IntList, Ints, zeros
 
 
 def jdk_order(constants: Constants, members: list[IntList]) -> list[Ints]:
     """The JDK packer's order. A class that it normalised keeps its bytes only under this one."""
-    sorter = _JdkSorter(constants)
-    return [sorter.sort(pool, members[pool].trimmed()) for pool in range(pools.POOL_COUNT)]
+    order = _Order(constants, members, like_jdk=True)
+    for pool in range(pools.POOL_COUNT):
+        order.sort(pool, [])
+    return order.pools
+
+
+def compact_order(constants: Constants, members: list[IntList], bands: list[Band]) -> list[Ints]:
+    """Puts constants where they are first used, so that a new one is the last plus one."""
+    order = _Order(constants, members, like_jdk=False)
+
+    def used(*endings: str) -> list[Ints]:
+        return [band.trimmed() for band in bands if band.name.endswith(endings)]
+
+    for pool in range(pools.POOL_COUNT):
+        order.sort(pool, used("field_descr", "method_descr") if pool == pools.DESCR else [])
+    order.lead(pools.INVOKE_DYNAMIC, used("bc_indyref"))
+    order.lead(pools.BOOTSTRAP_METHOD, [order.firsts(pools.INVOKE_DYNAMIC)])
+    arguments = order.bootstrap_arguments()
+    order.lead(pools.METHOD_HANDLE, [arguments])
+    order.lead(pools.METHOD_TYPE, [arguments])
+    order.lead(pools.STRING, [*used("bc_stringref"), arguments, *used("ConstantValue_KQ")])
+    order.lead(pools.SIGNATURE, [order.field_types(), order.descr_types(), *used("Signature_RS")])
+    # Texts are grouped by role. Within most groups they stay sorted, to share their prefixes.
+    roles = [
+        [order.forms()],
+        [order.firsts(pools.CLASS)],
+        used("Table_name_RU", "MethodParameters_name_RUN"),
+        [order.firsts(pools.DESCR)],
+    ]
+    groups = [order.among(pools.UTF8, role) for role in roles]
+    order.lead(pools.UTF8, [order.pools[pools.UTF8][:1], *groups, order.firsts(pools.STRING)])
+    return order.pools
 
 
 @final
-class _JdkSorter:
-    """Sorts pool after pool. Each refers only to earlier ones, whose ranks are then known."""
+class _Order:
+    """The pools as they stand. One can be sorted once those that it refers to have been."""
 
-    def __init__(self, constants: Constants) -> None:
+    def __init__(self, constants: Constants, members: list[IntList], like_jdk: bool) -> None:
+        self.pools: Final = [ids.trimmed() for ids in members]
         self._constants: Final = constants
+        self._like_jdk: Final = like_jdk
         self._ranks: Final = zeros(constants.count())
-        self._ranked: i64 = 0
 
-    def sort(self, pool: i64, members: Ints) -> Ints:
-        keys = [self._key(pool, i64(member)) for member in members]
+    def sort(self, pool: i64, uses: list[Ints]) -> None:
+        """Sort the pool, but for the constants in `uses`, which `lead` it."""
+        leaders = self.lead(pool, uses) if uses else 0
+        ids = self.pools[pool]
+        rest = ids[leaders:]
+        keys = [self._key(pool, i64(member)) for member in rest]
         places = sorted(range(len(keys)), key=keys.__getitem__)  # type: ignore[arg-type]
-        ordered = vec[i32]([members[place] for place in places])
-        for member in ordered:
-            self._ranks[i64(member)] = i32(self._ranked)
-            self._ranked += 1
-        return ordered
+        for place in range(len(rest)):
+            ids[leaders + place] = rest[places[place]]
+        start: i64 = sum([len(earlier) for earlier in self.pools[:pool]])
+        for place in range(len(ids)):
+            self._ranks[i64(ids[place])] = i32(start + place)
+
+    def lead(self, pool: i64, uses: list[Ints]) -> i64:
+        """Move to the front, in order of first use, the constants in `uses`. Tell how many."""
+        unplaced = self._marks([self.pools[pool]])
+        ordered = IntList()
+        leaders: i64 = 0
+        for ids in [*uses, self.pools[pool]]:
+            leaders = ordered.size
+            for constant in ids:
+                if unplaced[i64(constant)]:
+                    unplaced[i64(constant)] = 0
+                    ordered.put(i64(constant))
+        self.pools[pool] = ordered.trimmed()
+        return leaders
+
+    def among(self, pool: i64, uses: list[Ints]) -> Ints:
+        """The constants in `uses`, in the pool's order."""
+        marks = self._marks(uses)
+        return vec[i32]([member for member in self.pools[pool] if marks[i64(member)]])
+
+    def firsts(self, pool: i64) -> Ints:
+        return vec[i32]([i32(self._constants.first(i64(member))) for member in self.pools[pool]])
+
+    def descr_types(self) -> Ints:
+        descrs = self.pools[pools.DESCR]
+        return vec[i32]([i32(self._constants.second(i64(descr))) for descr in descrs])
+
+    def field_types(self) -> Ints:
+        signatures = self.pools[pools.SIGNATURE]
+        return vec[i32]([each for each in signatures if not self._is_method_type(i64(each))])
+
+    def forms(self) -> Ints:
+        signatures = self.pools[pools.SIGNATURE]
+        return vec[i32]([i32(self._constants.part(i64(each), 0)) for each in signatures])
+
+    def bootstrap_arguments(self) -> Ints:
+        arguments = IntList()
+        for method in self.pools[pools.BOOTSTRAP_METHOD]:
+            for at in range(self._constants.part_count(i64(method))):
+                arguments.put(self._constants.part(i64(method), at))
+        return arguments.trimmed()
+
+    def _marks(self, uses: list[Ints]) -> Ints:
+        marks = zeros(len(self._ranks))
+        for ids in uses:
+            for constant in ids:
+                marks[i64(constant)] = 1
+        return marks
 
     def _key(self, pool: i64, constant: i64) -> object:
+        """The JDK's sort key (spec-notes/reference-tools.md, section D), but for signatures."""
         constants = self._constants
         first = constants.first(constant)
         second = constants.second(constant)
@@ -45,21 +135,34 @@ class _JdkSorter:
             bits = int(first) << 32 | int(second) & 0xFFFF_FFFF
             is_float = pool == pools.FLOAT or pool == pools.DOUBLE
             return ~(bits & (1 << 63) - 1) if is_float and bits < 0 else bits
-        if pool == pools.SIGNATURE:
-            is_method = constants.text(constant).startswith(b"(")
-            return [is_method, *self._parts(constant, backwards=True)]
-        if pool == pools.BOOTSTRAP_METHOD:
-            return [*self._parts(constant, backwards=False), self._rank(first)]
+        if pool == pools.SIGNATURE or pool == pools.BOOTSTRAP_METHOD:
+            return self._key_of_parts(pool, constant)
         if pool == pools.METHOD_HANDLE:
             return self._rank(second) << 31 | first
         if pool == pools.DESCR or pool == pools.INVOKE_DYNAMIC:
             return self._rank(second) << 31 | self._rank(first)
         return self._rank(first) << 31 | self._rank(second)
 
-    def _parts(self, constant: i64, backwards: bool) -> list[i64]:
-        count = self._constants.part_count(constant)
-        ranks = [self._rank(self._constants.part(constant, at)) for at in range(count)]
-        return [count, *(reversed(ranks) if backwards else ranks)]
+    def _key_of_parts(self, pool: i64, constant: i64) -> bytes:
+        """Big-endian numbers, as bytes compare far more quickly than lists."""
+        constants = self._constants
+        count = constants.part_count(constant)
+        is_signature = pool == pools.SIGNATURE
+        key = BytesWriter()
+        if is_signature:
+            write_i32_be(key, i32(self._is_method_type(constant)))
+        if self._like_jdk or not is_signature:
+            write_i32_be(key, i32(count))
+        for at in range(count):
+            # Where the JDK goes by the last class, we go by the form.
+            part = count - 1 - at if is_signature and self._like_jdk else at
+            write_i32_be(key, i32(self._rank(constants.part(constant, part))))
+        if not is_signature:
+            write_i32_be(key, i32(self._rank(constants.first(constant))))
+        return key.getvalue()
+
+    def _is_method_type(self, signature: i64) -> bool:
+        return self._constants.text(signature).startswith(b"(")
 
     def _rank(self, constant: i64) -> i64:
         return i64(self._ranks[constant])

@@ -15,7 +15,7 @@ from pack200.packer.choice import encode_bands
 from pack200.packer.classes import ClassPacker
 from pack200.packer.constants import Census, Interner, number_references, write_pools
 from pack200.packer.files import FilePacker
-from pack200.packer.order import jdk_order
+from pack200.packer.order import compact_order, jdk_order
 
 
 @final
@@ -42,7 +42,10 @@ class SegmentPacker:
         self._define_extras(self.files.extras(prefix, comment))
         bands = self._wire.bands()
         members = Census(self._interner, bands).members
-        numbering = Pools(jdk_order(segment.constants, members))
+        if like_jdk or self.files.has_meta_classes:
+            numbering = Pools(jdk_order(segment.constants, members))
+        else:
+            numbering = Pools(compact_order(segment.constants, members, bands))
         write_pools(segment, numbering)
         number_references(bands, segment.constants, numbering)
         band_headers, encoded = encode_bands(
