@@ -45,10 +45,10 @@ def verdict(name, seed, data):
         return f"refused {error!a}"
 
 
-def carry(classes, options=PackOptions(effort=1)):
+def carry(classes, **options):
     """Pack class files. Each must come back with its meaning or, sent as a file, its bytes."""
     entries = [Entry(f"{place}.class", data) for place, data in enumerate(classes)]
-    packed = pack_entries(Jar(entries), options, LIMITS)
+    packed = pack_entries(Jar(entries), PackOptions(effort=1, **options), LIMITS)
     passed = {each.name for each in packed.passed}
     try:
         rebuilt = Archive(b"".join(packed.parts), LIMITS).jar().entries
