@@ -46,7 +46,8 @@ class Builder(State):
     def replace(self, start: int, end: int, text: str = "") -> "Builder":
         size = len(self.units)
         span = check_range(start, min(end, size), size, "String")
-        self.vm.allocate(len(text) * (POINTER_SIZE if text.isascii() else 2 * NUMBER_SIZE))
+        # The text is made into a list of its own on the way.
+        self.vm.allocate(len(text) * (3 * POINTER_SIZE if text.isascii() else 2 * NUMBER_SIZE))
         self.vm.spend(len(text) + (size - start >> 4))
         self.units[span] = text
         return self
