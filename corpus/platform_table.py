@@ -16,7 +16,7 @@ from pack200.verifier.platform import NO_SUPERCLASS, TABLE_PATH
 
 JDK8_PACKAGES = re.compile(rb"(?:javax?|org/(?:ietf|omg|w3c|xml))/")
 JDK8_JARS = ("rt.jar", "jce.jar", "jsse.jar")
-CLASS_FLAGS = acc.ACC_INTERFACE | acc.ACC_FINAL
+CLASS_FLAGS = acc.ACC_PUBLIC | acc.ACC_INTERFACE | acc.ACC_FINAL
 MEMBER_FLAGS = acc.ACC_PUBLIC | acc.ACC_PROTECTED | acc.ACC_STATIC | acc.ACC_FINAL
 
 
@@ -73,7 +73,9 @@ def public_classes(classes, is_exported):
 def lenient(old, new):
     """Final or protected only if it is so in both. A member that only one has is neither."""
     members = {key: flags & old.members.get(key, 0) for key, flags in new.members.items()}
-    return Facts(old.flags & new.flags, new.superclass, members)
+    return Facts(
+        old.flags & new.flags | (old.flags | new.flags) & acc.ACC_PUBLIC, new.superclass, members
+    )
 
 
 def matters(classes, name, key, flags):

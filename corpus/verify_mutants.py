@@ -25,7 +25,7 @@ from pack200.limits import DEFAULT_LIMITS
 from pack200.verifier.classes import Verifier
 
 RECORDED = tools.CORPUS.parent / "tests/fixtures/mutants"
-RECORDED_COUNT = 1200
+RECORDED_COUNT = 900
 # How `sources/verifier` is compiled. With no limit, javac makes every `finally` a subroutine.
 OWN_BUILDS = {
     "v48": (tools.JDK8, "-source", "1.4", "-target", "1.4", "-XDjsrlimit=0"),

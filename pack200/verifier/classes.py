@@ -17,7 +17,7 @@ from pack200.verifier.explain import explained
 from pack200.verifier.frame import Frame
 from pack200.verifier.hierarchy import Hierarchy, MemberKey
 from pack200.verifier.inference import TypeInferrer
-from pack200.verifier.inheritance import check_supertypes, overridden_final_methods
+from pack200.verifier.inheritance import overridden_final_methods, supertype_faults
 from pack200.verifier.names import Grammar, shown
 from pack200.verifier.results import Assumption, Failure
 from pack200.verifier.structure import Structure
@@ -40,7 +40,7 @@ class Verifier:
         self._may_fall_back = False
 
     def verify(self, name: bytes, file: ClassFile) -> list[Failure]:
-        """The failures of the class called `name`: one for the class, or one for each method."""
+        """The failures of the class called `name`: at most one for it and one for each method."""
         hierarchy = self.hierarchy
         hierarchy.budget.refill(len(file.data))
         hierarchy.add(name, file)
@@ -68,14 +68,14 @@ class Verifier:
         declaration = self.hierarchy.find(self.hierarchy.types.named(name))
         if len(declaration.members) < len(file.fields) + len(file.methods):
             _find_duplicate(structure)
-        check_supertypes(self.hierarchy, declaration)
+        faults = supertype_faults(self.hierarchy, declaration)
         this = Class(file, structure.texts, self.hierarchy, declaration)
         self._may_fall_back = False
         failures = self._check_methods(name, this, structure, file.major < _FIRST_STACK_MAPS)
         if self._may_fall_back and file.major == _FIRST_STACK_MAPS:
             # HotSpot gives the whole class a second chance, except for an unreadable stack map.
-            return self._check_methods(name, this, structure, True)
-        return failures
+            failures = self._check_methods(name, this, structure, True)
+        return [Failure(display(name), "; ".join(faults)), *failures] if faults else failures
 
     def _check_methods(
         self, class_name: bytes, this: Class, structure: Structure, inferring: bool

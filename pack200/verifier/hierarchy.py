@@ -4,7 +4,14 @@ from typing import Final, TypeAlias, final
 
 from mypy_extensions import i64
 
-from pack200.classfile.reader import ACC_FINAL, ACC_INTERFACE, ACC_PRIVATE, ACC_STATIC, ClassFile
+from pack200.classfile.reader import (
+    ACC_FINAL,
+    ACC_INTERFACE,
+    ACC_PRIVATE,
+    ACC_STATIC,
+    ClassFile,
+    read_indexes,
+)
 from pack200.errors import ClassFormatError
 from pack200.verifier.budget import CHARACTER_STEPS, LOOKUP_STEPS, Budget
 from pack200.verifier.constants import Texts
@@ -26,6 +33,7 @@ class Declaration:
         self.flags: i64 = 0
         self.superclass: i64 = 0
         self.interfaces: list[int] = []
+        self.permitted: set[int] | None = None  # the subclasses of a sealed class
         self.members: dict[MemberKey, int] = {}
         self.final_methods: list[MemberKey] = []
         self.last_walk: i64 = 0
@@ -62,7 +70,7 @@ class Hierarchy:
 
     def add(self, name: bytes, file: ClassFile) -> None:
         """Make `file` the class of this name, in place of any other."""
-        if self._files.get(name) is file or not name or name.startswith(b"["):
+        if self._files.get(name) is file or not _is_plain(name):
             return
         self._files[name] = file
         if self._declarations.pop(self.types.named(name), None) is not None:
@@ -119,9 +127,20 @@ class Hierarchy:
         superclass = self._supertype(texts, file.super_index) if file.super_index else 0
         declaration.define(file.flags, superclass, members)
         declaration.interfaces = [self._supertype(texts, i64(at)) for at in file.interface_indexes]
+        for attribute in file.attributes:
+            if file.major >= 61 and texts.utf8(attribute.name_index) == b"PermittedSubclasses":
+                names = [texts.class_name(i64(at)) for at in read_indexes(file.body(attribute))]
+                declaration.permitted = {
+                    self.types.named(name) for name in names if _is_plain(name)
+                }
 
     def _supertype(self, texts: Texts, index: i64) -> i64:
         name = texts.class_name(index)
-        if not name or name.startswith(b"["):
+        if not _is_plain(name):
             raise ClassFormatError("a supertype must be a class or an interface")
         return self.types.named(name)
+
+
+def _is_plain(name: bytes) -> bool:
+    """Whether a name that has not been checked could be that of a class, and not of an array."""
+    return len(name) > 0 and not name.startswith(b"[")

@@ -224,7 +224,7 @@ class TypeInferrer:
             raise ClassFormatError(f"expected {len(known)} slots {place} {pc}, found {len(stack)}")
         for at in range(len(stack)):
             merged = merge(self._frame.hierarchy, known[at], stack[at])
-            if merged == t.TOP:
+            if merged == t.TOP and known[at] != stack[at]:
                 raise self._frame.mismatch(known[at], f"{place} {pc}", stack[at])
             if merged != known[at]:
                 known[at] = merged

@@ -6,21 +6,21 @@ from pack200.verifier.budget import LOOKUP_STEPS
 from pack200.verifier.hierarchy import NOT_VIRTUAL, Declaration, Hierarchy, MemberKey
 
 
-def check_supertypes(hierarchy: Hierarchy, this: Declaration) -> None:
-    describe = hierarchy.types.describe
+def supertype_faults(hierarchy: Hierarchy, this: Declaration) -> list[str]:
+    """What is wrong with the direct supertypes. Raises an error if the hierarchy has a cycle."""
     if _inherits_from_cycle(hierarchy, this):
         raise ClassFormatError("the class inherits from itself, or from a class that does")
-    for type in this.interfaces:
-        interface = hierarchy.find(type)
-        if not interface.seen:
-            hierarchy.assume(interface, f"{describe(type)} is an interface")
-        elif not interface.is_interface():
-            raise ClassFormatError(f"expected an interface to implement, found {describe(type)}")
-    if this.superclass:
-        superclass = hierarchy.find(this.superclass)
-        if superclass.is_interface() or superclass.flags & ACC_FINAL:
-            kind = "interface" if superclass.is_interface() else "final class"
-            raise ClassFormatError(f"cannot extend the {kind} {describe(superclass.type)}")
+    faults = []
+    for at, type in enumerate(_supertypes(hierarchy, this)):
+        supertype = hierarchy.find(type)
+        implements = at < len(this.interfaces)
+        if not supertype.seen:
+            if implements:
+                hierarchy.assume(supertype, f"{hierarchy.types.describe(type)} is an interface")
+        elif kind := _forbidden_kind(this, supertype, implements):
+            verb = "implement" if implements else "extend"
+            faults.append(f"cannot {verb} the {kind} {hierarchy.types.describe(type)}")
+    return faults
 
 
 def overridden_final_methods(
@@ -42,6 +42,18 @@ def overridden_final_methods(
             if is_shared or ancestor.package == this.package:
                 overridden.setdefault(key, ancestor.type)
     return overridden
+
+
+def _forbidden_kind(this: Declaration, supertype: Declaration, implements: bool) -> str:
+    if supertype.is_interface() != implements:
+        return "class" if implements else "interface"
+    if supertype.flags & ACC_FINAL:
+        return "final class"
+    if not supertype.flags & ACC_PUBLIC and supertype.package != this.package:
+        return "package-private type"
+    if supertype.permitted is not None and this.type not in supertype.permitted:
+        return "sealed type"
+    return ""
 
 
 def _inherits_from_cycle(hierarchy: Hierarchy, this: Declaration) -> bool:

@@ -96,11 +96,17 @@ def _base(builder):
         add_method(builder, f"{start} return", name=name, flags=flags)
 
 
+def _sealed(builder):
+    builder.attributes.append(builder.attribute("PermittedSubclasses", u2(1, builder.cls("p/T"))))
+
+
 # The classes that the others refer to.
 COMPANIONS = {
     "p/Base": build("", this="p/Base", edit=_base),
     "p/Middle": build("", this="p/Middle", extends="p/Base"),
     "p/Other": build("", this="p/Other", extends="p/Base"),
+    "p/Hidden": build("", this="p/Hidden", access=0x20),
+    "p/Sealed": build("", this="p/Sealed", major=61, edit=_sealed),
     "p/Far": build("", this="p/Far", access=0x601),
     "p/Near": build("", this="p/Near", access=0x601, implements=["p/Far"]),
 }

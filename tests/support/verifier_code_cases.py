@@ -400,6 +400,7 @@ for title, verdict, code in [
     ("keeps a new object in a local", OK, f"{NEW} astore_0 jsr @s aload_0 {INIT} return {RET}"),
     ("takes a new object", "found top", f"{NEW} astore_0 jsr @s return s: aload_0 return"),
     ("passes a new object on the stack", "found top", f"{NEW} jsr @s {INIT} return {RET}"),
+    ("loops over a new object", OK, f"{NEW} jsr @s return s: astore_3 a: goto @a"),
     ("drops a new object", OK, f"{NEW} jsr @s pop return {RET}"),
 ]:
     case(f"subroutine {title}", {49: verdict}, code)

@@ -60,6 +60,11 @@ def test_compiled_code_passes(jar):
     assert result.classes == sum(name.endswith(".class") for name in fixtures.files(jar))
 
 
+def test_a_wrong_supertype_does_not_hide_a_failing_method():
+    result = verify(build("nop", extends="java/lang/String"))
+    assert [failure.method for failure in result.failures] == [None, "m"]
+
+
 @pytest.mark.parametrize("major", [70, 99])
 def test_later_versions_follow_the_latest_rules(major):
     assert verify(build("return", major=major)).ok
