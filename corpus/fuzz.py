@@ -14,7 +14,7 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 
 import caps
-from mutations import mutant
+from damage import mutant
 
 BATCH = 2000
 
