@@ -77,9 +77,8 @@ def hotspot_accepts(jar, scratch):
     if set(counts) - {"accepted"}:  # some classes need a library that is not here
         changed = set(after) ^ set(_verdicts(jar, jar, scratch))
         require(not changed, f"{len(changed)} verdicts differ: {sorted(changed)[:4]}")
-    return (
-        ", ".join(f"{count:,} {verdict}" for verdict, count in counts.most_common()) or "no classes"
-    )
+    tallies = [f"{count:,} {verdict}" for verdict, count in counts.most_common()]
+    return ", ".join(tallies) or "no classes"
 
 
 def ant_runs_a_build(scratch):

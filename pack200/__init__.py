@@ -26,13 +26,16 @@ _EXPORTS = {
     "interpreter.budget": ["Budget"],
     "limits": ["Limits"],
     "packer.options": ["AttributeRule", "PackOptions"],
+    "tasks.checks": ["Problem"],
     "tasks.diff": ["diff"],
     "tasks.folders": ["Conversion", "pack_folder", "unpack_folder"],
     "tasks.inspect": ["Inspection", "inspect"],
     "tasks.loading": ["Contents", "entries"],
     "tasks.pack": ["PackResult", "pack"],
     "tasks.repack": ["RepackResult", "repack"],
+    "tasks.roundtrip": ["Roundtrip", "roundtrip"],
     "tasks.run": ["RunResult", "run"],
+    "tasks.trip": ["Trip", "TripOptions"],
     "tasks.unpack": ["UnpackOptions", "UnpackResult", "unpack"],
     "tasks.verify": ["verify"],
     "verifier.results": ["Assumption", "Failure", "Verification"],
@@ -58,6 +61,7 @@ if TYPE_CHECKING:
     from pack200.limits import Limits as Limits
     from pack200.packer.options import AttributeRule as AttributeRule
     from pack200.packer.options import PackOptions as PackOptions
+    from pack200.tasks.checks import Problem as Problem
     from pack200.tasks.diff import diff as diff
     from pack200.tasks.folders import Conversion as Conversion
     from pack200.tasks.folders import pack_folder as pack_folder
@@ -70,8 +74,12 @@ if TYPE_CHECKING:
     from pack200.tasks.pack import pack as pack
     from pack200.tasks.repack import RepackResult as RepackResult
     from pack200.tasks.repack import repack as repack
+    from pack200.tasks.roundtrip import Roundtrip as Roundtrip
+    from pack200.tasks.roundtrip import roundtrip as roundtrip
     from pack200.tasks.run import RunResult as RunResult
     from pack200.tasks.run import run as run
+    from pack200.tasks.trip import Trip as Trip
+    from pack200.tasks.trip import TripOptions as TripOptions
     from pack200.tasks.unpack import UnpackOptions as UnpackOptions
     from pack200.tasks.unpack import UnpackResult as UnpackResult
     from pack200.tasks.unpack import unpack as unpack

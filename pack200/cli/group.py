@@ -20,9 +20,10 @@ SUBCOMMANDS: Final = {
     "verify": "pack200.cli.verify",
     "run": "pack200.cli.running",
     "diff": "pack200.cli.diff",
+    "roundtrip": "pack200.cli.roundtrip",
 }
 # These make no garbage cycles, and run with the collector off.
-ACYCLIC: Final = ("unpack", "pack", "repack", "list", "inspect", "verify")
+ACYCLIC: Final = ("unpack", "pack", "repack", "list", "inspect", "verify", "diff")
 
 
 class LazyGroup(click.Group):

@@ -5,6 +5,7 @@ import zipfile
 import pytest
 
 import checks
+import pack200
 from reference_tools import KOTLIN_JARS, benchmark_jar, class_path, find
 from support import fixtures
 from support.assembler import assemble
@@ -67,3 +68,9 @@ def test_rebuilt_ant_runs_a_build(tmp_path):
 @pytest.mark.parametrize("normaliser", checks.NORMALISERS)
 def test_jarsigner_verifies(normaliser, tmp_path):
     checks.signature_survives(fixtures.JARS["java8"], checks.NORMALISERS[normaliser], tmp_path)
+
+
+def test_roundtrip_agrees_with_a_stock_unpacker(stock):
+    options = pack200.TripOptions(execute=False, reference=str(stock.tool("unpack200")))
+    result = pack200.roundtrip(fixtures.FOLDER, options)
+    assert result.ok, str(result)

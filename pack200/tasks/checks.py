@@ -1,0 +1,123 @@
+"""The checks of a round trip. Each looks at a jar before and after, and knows no other check."""
+
+import os
+import subprocess
+import tempfile
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from pack200.compare.jars import compare_jars
+from pack200.container import manifest
+from pack200.container.entry import Entry, Jar
+from pack200.container.files import open_output, read_source, reporting
+from pack200.container.jar_reader import read_jar
+from pack200.errors import FileError, printable
+from pack200.interpreter.differential.comparison import Execution, execute_differentially
+from pack200.limits import Limits
+from pack200.tasks.unpack import UnpackOptions, unpack
+from pack200.verifier.entries import verify_entries
+
+
+class Problem(NamedTuple):
+    """One reason why a jar does not pass. All text is printable."""
+
+    check: str
+    """`pack`, `unpack`, `compare`, `verify`, `execute`, `signature`, `second trip`, `reference`,
+    or `worker` for a jar that took too long or ended its process."""
+    message: str
+    lines: tuple[str, ...] = ()
+
+
+class Verified(NamedTuple):
+    problems: list[Problem]
+    accepted: int
+    """Rebuilt classes that pass verification."""
+    already_failing: list[str]
+    """For each class that failed before the trip, its first failure."""
+
+
+def compare(original: Jar, rebuilt: Jar, limits: Limits) -> list[Problem]:
+    differences = compare_jars(original, rebuilt, (), limits).differences
+    return [Problem("compare", each.heading, each.lines) for each in differences]
+
+
+def verify(
+    original: Iterable[Entry],
+    rebuilt: Iterable[Entry],
+    limits: Limits,
+    classpath: Sequence[Entry] = (),
+) -> Verified:
+    """Only a class that passed before the trip can be blamed on it."""
+    before, after = (
+        verify_entries(
+            [each for each in entries if each.name.endswith(".class")], classpath, limits
+        )
+        for entries in (original, rebuilt)
+    )
+    excused: dict[str, str] = {}
+    for failure in before.failures:
+        excused.setdefault(failure.entry, str(failure))
+    problems = [Problem("verify", str(new)) for new in after.failures if new.entry not in excused]
+    refused = {failure.entry for failure in after.failures}
+    return Verified(problems, after.classes - len(refused), list(excused.values()))
+
+
+def execute(
+    original: Iterable[Entry], rebuilt: Iterable[Entry], seed: int, limits: Limits
+) -> tuple[list[Problem], Execution]:
+    execution = execute_differentially(original, rebuilt, seed, limits=limits)
+    problems = [
+        Problem("execute", f"{entry}: {method or 'the class'}", (f"- {was}", f"+ {now}"))
+        for entry, method, was, now in execution.differences
+    ]
+    return problems, execution
+
+
+def signature(original: Iterable[Entry], rebuilt: Iterable[Entry]) -> tuple[list[Problem], str]:
+    """Also says whether the jar is `unsigned`, `valid`, `broken` or `already broken`."""
+    if not manifest.is_signed(original):
+        return [], "unsigned"
+    reports = manifest.check_digests(original), manifest.check_digests(rebuilt)
+    before, after = ({*report.changed, *report.broken_signatures} for report in reports)
+    problems = [
+        Problem("signature", f"{printable(name)} no longer has the digest that was signed")
+        for name in sorted(after - before)
+    ]
+    return problems, "broken" if problems else "already broken" if before else "valid"
+
+
+def second_trip(once: Jar, twice: Jar) -> list[Problem]:
+    """Not a byte may change, or a jar could not be signed after one trip."""
+    if (once.prefix, once.comment) != (twice.prefix, twice.comment):
+        return [Problem("second trip", "the launcher or the comment changed")]
+    return [Problem("second trip", f"{name} changed") for name in _unequal(once, twice)]
+
+
+def reference(program: str, archive: bytes, limits: Limits) -> list[Problem]:
+    """A stock `unpack200` must rebuild the very entries that we rebuild in its style."""
+    with reporting("run", program), tempfile.TemporaryDirectory() as folder:
+        source, target = os.path.join(folder, "in.pack.gz"), os.path.join(folder, "out.jar")
+        with open_output(source) as out:
+            out.write(archive)
+        done = subprocess.run(
+            [program, source, target], stdin=subprocess.DEVNULL, capture_output=True
+        )
+        if done.returncode or not os.path.exists(target):
+            said = (done.stdout + done.stderr).decode(errors="replace").strip().rpartition("\n")[2]
+            raise FileError(f"unpack200 ended with status {done.returncode}: {printable(said)}")
+        theirs = read_jar(read_source(target, limits), limits)
+    ours = unpack(archive, options=UnpackOptions(like_jdk=True), limits=limits).data
+    assert ours is not None
+    names = _unequal(read_jar(ours, limits), theirs)
+    return [Problem("reference", f"unpack200 rebuilds {name} differently") for name in names]
+
+
+def _unequal(first: Jar, second: Jar) -> list[str]:
+    """The printable names of the entries that are not identical, place by place."""
+    pairs = zip_longest(map(_fields, first.entries), map(_fields, second.entries), fillvalue=())
+    return [printable(str((one or other)[0])) for one, other in pairs if one != other]
+
+
+def _fields(entry: Entry) -> tuple[object, ...]:
+    return entry.name, entry.data, entry.mtime, entry.deflate, entry.mode
