@@ -37,15 +37,16 @@ class Job:
         self.size: Final[i64] = len(entry.data)
         self.stored_size = self.size
         self.deflated: bytes | bytearray | None = None
-        self.done = style is not Style.ECLIPSE and not (entry.deflate and self.size > 0)
+        self.wanted: Final = style is Style.ECLIPSE or (entry.deflate and self.size > 0)
 
     def run(self) -> None:
-        """Deflate, with the GIL released."""
+        """Deflate if that is `wanted`, with the GIL released."""
+        if not self.wanted:
+            return
         stream = self._deflate()
         if self.style is Style.ECLIPSE or len(stream) < self.size + self.size // 2:
             self.deflated = stream
             self.stored_size = len(stream)
-        self.done = True
 
     def _deflate(self) -> bytes | bytearray:
         data = self.entry.data

@@ -1,9 +1,12 @@
 """Deflates a jar's entries on two threads, and hands them back in order.
 
-The caller's thread builds the entries in compiled code, which never yields the GIL, and the helper
-needs the GIL for a moment between any two entries. So the caller deflates the small entries itself,
-which opens the GIL every few microseconds, and the helper takes only those large enough to be worth
-a hand-over. The caller never waits for the helper while it has anything else to do.
+The caller's thread builds entries in compiled code, which never yields the GIL, and the helper
+needs the GIL for a moment between any two entries. A thread that finds the GIL taken goes to sleep,
+and waking it costs as much as deflating a class. So the two keep out of each other's way:
+
+- Entries are deflated a batch at a time, the helper taking the largest and the caller the smallest.
+- The caller builds the next batch only while the helper is inside a long job, and for about as long
+  as that job will take. Otherwise it deflates too, which leaves the GIL free.
 """
 
 from collections import deque
@@ -16,58 +19,65 @@ from pack200.container.entry import Entry
 
 THREAD_NAME: Final = "pack200-deflate"
 
-_WORTH_HANDING_OVER: Final = 4096
-_BACKLOG: Final = 32  # jobs that the helper may have before it
-_WINDOW: Final = 4 << 20  # bytes of entries that may wait behind an unfinished one
-_OVERHEAD: Final = 256  # an entry's weight in that window, beyond its data
+_BATCH: Final = 1 << 20  # bytes of entries
+_FEWEST_JOBS: Final = 4  # a batch waits for this many, so that large entries are shared too,
+_LARGEST_BATCH: Final = 32 << 20  # unless it holds this many bytes
+_OVERHEAD: Final = 256  # an entry's weight in a batch, beyond its data
+# A byte takes a little longer to deflate than to build, and the next entry's size is not known.
+_MARGIN: Final = 4096
 
 
 @final
 class Deflaters:
-    """`put` entries in, `take` their jobs out after each, and `close` whatever happens."""
+    """`put` each entry in, then `finish`; both return the jobs that are ready. Always `close`."""
 
     def __init__(self, style: Style, threaded: bool) -> None:
         self.style: Final = style
         self.threaded = threaded
-        self.helper: _Helper | None = None
-        self.pending: Final[deque[Job]] = deque()
-        self.held: i64 = 0
         self.position: i64 = 0
+        self.batch: list[Job] = []
+        self.weight: i64 = 0
+        self.helper: _Helper | None = None
 
-    def put(self, entry: Entry) -> None:
+    def put(self, entry: Entry) -> list[Job]:
         job = Job(entry, self.style, self.position)
         self.position += job.size
-        self.held += job.size + _OVERHEAD
-        self.pending.append(job)
-        if not job.done and not self._hand_over(job):
-            job.run()
+        helper = self.helper
+        if helper is None:
+            if job.wanted and self.threaded and self.position > SMALL_JAR:
+                helper = self._start_helper()
+            if helper is None:
+                job.run()
+                return [job]
+        self.batch.append(job)
+        self.weight += job.size + _OVERHEAD
+        if self.weight >= (_BATCH if len(self.batch) >= _FEWEST_JOBS else _LARGEST_BATCH):
+            return self._next_batch(helper)
+        helper.keep_pace(job.size + _OVERHEAD)
+        return []
 
-    def take(self, wait: bool) -> Job | None:
-        """The oldest job if it is done. Sees it done if told to `wait`, or if too much is held."""
-        if self.held == 0:
-            return None
-        job = self.pending[0]
-        if not job.done and self.helper is not None:
-            if not wait and self.held - job.size <= _WINDOW:
-                return None
-            self.helper.finish(job)
-        self.held -= job.size + _OVERHEAD
-        return self.pending.popleft()
+    def finish(self) -> list[Job]:
+        if self.helper is None:
+            return []
+        return self._next_batch(self.helper) + self.helper.finish()
 
     def close(self) -> None:
         if self.helper is not None:
             self.helper.stop()
 
-    def _hand_over(self, job: Job) -> bool:
-        if job.size < _WORTH_HANDING_OVER or self.position < SMALL_JAR or not self.threaded:
-            return False
-        if self.helper is None:
-            try:
-                self.helper = _Helper()
-            except RuntimeError:  # the process may start no more threads
-                self.threaded = False
-                return False
-        return self.helper.offer(job)
+    def _start_helper(self) -> "_Helper | None":
+        try:
+            self.helper = _Helper()
+        except RuntimeError:  # the process may start no more threads
+            self.threaded = False
+        return self.helper
+
+    def _next_batch(self, helper: "_Helper") -> list[Job]:
+        ready = helper.finish()
+        helper.start(self.batch)
+        self.batch = []
+        self.weight = 0
+        return ready
 
 
 @final
@@ -76,49 +86,64 @@ class _Helper:
 
     def __init__(self) -> None:
         from queue import SimpleQueue
-        from threading import Lock, Thread
+        from threading import Thread
 
-        self.jobs: Final[deque[Job]] = deque()
-        self.lock: Final = Lock()
-        self.wake: Final[SimpleQueue[bool]] = SimpleQueue()
+        self.batch: list[Job] = []
+        self.unclaimed: Final[deque[Job]] = deque()
+        """By size. Each thread pops from its own end, which is atomic."""
+        self.leeway: i64 = 0
+        """How many bytes the caller can build before this thread needs the GIL again."""
+        self.busy = False
+        self.orders: Final[SimpleQueue[Job | None]] = SimpleQueue()
         self.outcomes: Final[SimpleQueue[Exception | None]] = SimpleQueue()
         Thread(target=self._work, name=THREAD_NAME, daemon=True).start()
 
-    def offer(self, job: Job) -> bool:
-        if len(self.jobs) >= _BACKLOG:
-            return False
-        with self.lock:
-            self.jobs.append(job)
-        self.wake.put(True)
-        return True
+    def start(self, batch: list[Job]) -> None:
+        self.batch = batch
+        self.unclaimed.extend(sorted([job for job in batch if job.wanted], key=_size))
+        if self.unclaimed:
+            self.busy = True
+            self.leeway = 0
+            self.orders.put(self.unclaimed.pop())
 
-    def finish(self, job: Job) -> None:
-        """Wait for `job`, the oldest, and meanwhile take back those after it."""
-        while not job.done:
-            if (other := self._claim(but=job)) is not None:
-                other.run()
-            elif (error := self.outcomes.get()) is not None:
-                raise error
+    def keep_pace(self, built: i64) -> None:
+        """After building so many bytes, deflate until it is a good time to build again."""
+        self.leeway -= built
+        while self.leeway <= 0 and (job := self._claim(largest=False)) is not None:
+            job.run()
+
+    def finish(self) -> list[Job]:
+        """See the batch done, and return it."""
+        while (job := self._claim(largest=False)) is not None:
+            job.run()
+        if self.busy and (error := self.outcomes.get()) is not None:
+            raise error
+        self.busy = False
+        return self.batch
 
     def stop(self) -> None:
-        with self.lock:
-            self.jobs.clear()
-        self.wake.put(False)
+        self.unclaimed.clear()
+        self.orders.put(None)
 
     def _work(self) -> None:
         try:
-            while self.wake.get():
-                if (job := self._claim(but=None)) is not None:
+            while (job := self.orders.get()) is not None:
+                while job is not None:
+                    self.leeway = job.size - _MARGIN
                     job.run()
-                    self.outcomes.put(None)
+                    job = self._claim(largest=True)
+                self.outcomes.put(None)
         except Exception as error:
             self.outcomes.put(error)
 
-    def _claim(self, but: Job | None) -> Job | None:
-        """Take the oldest job that nobody has started, `but` for this one."""
-        with self.lock:
-            for job in self.jobs:
-                if job is not but:
-                    self.jobs.remove(job)
-                    return job
-        return None
+    def _claim(self, largest: bool) -> Job | None:
+        if not self.unclaimed:
+            return None
+        try:
+            return self.unclaimed.pop() if largest else self.unclaimed.popleft()
+        except IndexError:  # the other thread took the last one meanwhile
+            return None
+
+
+def _size(job: Job) -> int:
+    return job.size

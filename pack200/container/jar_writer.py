@@ -29,9 +29,8 @@ def write_jar(jar: Jar, out: BinaryIO, style: Style = Style.FAST, threaded: bool
     deflaters = Deflaters(style, threaded)
     try:
         for entry in jar.entries:
-            deflaters.put(entry)
-            writer.add_from(deflaters, wait=False)
-        writer.add_from(deflaters, wait=True)
+            writer.add(deflaters.put(entry))
+        writer.add(deflaters.finish())
     finally:
         deflaters.close()
     writer.finish(jar.comment or (b"" if style is Style.ECLIPSE else z.UNPACKER_COMMENT))
@@ -52,8 +51,8 @@ class _Writer:
         self.dos_time: i64 = 0
         self.time_extra = b""
 
-    def add_from(self, deflaters: Deflaters, wait: bool) -> None:
-        while (job := deflaters.take(wait)) is not None:
+    def add(self, jobs: list[Job]) -> None:
+        for job in jobs:
             self._add(job)
 
     def _add(self, job: Job) -> None:
