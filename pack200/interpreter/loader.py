@@ -7,6 +7,7 @@ from pack200.classfile.reader import ACC_ABSTRACT, ACC_FINAL, ACC_MODULE, ACC_PU
 from pack200.errors import ClassFormatError, LimitError, Pack200Error, printable
 from pack200.interpreter import kinds
 from pack200.interpreter.builtin import Builtin
+from pack200.interpreter.dispatch import INCOMPATIBLE
 from pack200.interpreter.kinds import Signature
 from pack200.interpreter.model import OBJECT, Field, JavaClass, Method
 from pack200.interpreter.signals import Fault
@@ -81,6 +82,7 @@ class Loader:
         cls = self._link(name, file.flags, superclass, interfaces)
         cls.symbols = symbols
         _declare_fields(cls, symbols)
+        _check_supertypes(cls)
         for member in file.methods:
             signature = symbols.signature(member.descriptor_index, True)
             method = Method(cls, symbols.text(member.name_index), signature, member.flags)
@@ -92,11 +94,11 @@ class Loader:
         if any(each.startswith("[") for each in [name, parent or "", *names]):
             raise ClassFormatError(f"{printable(name)} takes an array for a class")
         superclass = None if parent is None else self.load(parent)
-        interfaces = [self.load(interface) for interface in dict.fromkeys(names)]
-        cls = JavaClass(name, flags, superclass, interfaces)
-        if len(cls.ancestors) > MAX_SUPERTYPES + 1:
-            raise LimitError(f"{printable(name)} has more than {MAX_SUPERTYPES} supertypes")
-        return cls
+        if len(names) <= MAX_SUPERTYPES:
+            cls = JavaClass(name, flags, superclass, [self.load(each) for each in names])
+            if len(cls.ancestors) <= MAX_SUPERTYPES + 1:
+                return cls
+        raise LimitError(f"{printable(name)} has more than {MAX_SUPERTYPES} supertypes")
 
     def _load_array(self, name: str) -> JavaClass:
         element = Signature(name).result.lstrip("[")
@@ -129,6 +131,20 @@ def _declare_fields(cls: JavaClass, symbols: Symbols) -> None:
             continue
         constant = symbols.file.find(member.attributes, b"ConstantValue")
         if constant is not None:
-            field.constant_index = constant.u2()
-            if symbols.constant_kind(field.constant_index) != kinds.widened(field.kind):
+            index = constant.u2()
+            field.constant = symbols.constant(index)
+            is_plain = isinstance(field.constant, (int, float, str))
+            if not is_plain or symbols.constant_kind(index) != kinds.widened(field.kind):
                 raise ClassFormatError("a field's ConstantValue is of the wrong kind")
+
+
+def _check_supertypes(cls: JavaClass) -> None:
+    """Fields are found by position, so an object must get them from its superclasses alone."""
+    parent = cls.superclass
+    if cls.is_interface and cls.field_count:
+        raise ClassFormatError(f"the interface {printable(cls.name)} has instance fields")
+    if parent is not None and parent.is_interface:
+        raise Fault(INCOMPATIBLE, f"class {cls.name} has interface {parent.name} as super class")
+    for interface in cls.interfaces:
+        if interface.symbols is not None and not interface.is_interface:
+            raise Fault(INCOMPATIBLE, f"class {cls.name} can not implement {interface.name}")

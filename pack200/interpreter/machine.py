@@ -120,7 +120,7 @@ class Machine:
         return None if kind == kinds.VOID else self.slots.get(base, kind)
 
     def abandon(self) -> None:
-        """Drop the frames of a run that an error has ended."""
+        """Drop any frames that an error has left behind."""
         for frame in self.frames[: self.depth]:
             frame.monitors.clear()
         self.depth = 0
@@ -135,8 +135,7 @@ class Machine:
                 raise ExecutionError(f"{printable(str(method))} has no bytecode to run")
             return Routine(code, symbols, method.signature.result_kind, self._empty_stack)
         except ClassFormatError as error:
-            method.malformation = f"{printable(str(method))}: {error}"
-            raise ClassFormatError(method.malformation) from None
+            raise _malformed(method, error) from None
 
     def _enter(self, method: Method, base: i64) -> Frame:
         routine = self.routine(method)
@@ -295,6 +294,13 @@ class Machine:
         raise Thrown(throwable)
 
 
+def _malformed(method: Method, error: ClassFormatError) -> ClassFormatError:
+    """Such a method is neither decoded nor entered again."""
+    method.routine = None
+    method.malformation = f"{printable(str(method))}: {error}"
+    return ClassFormatError(method.malformation)
+
+
 @final
 class _ReturnAddress:
     def __init__(self, routine: Routine, index: i64) -> None:
@@ -308,7 +314,10 @@ def _leave_subroutine(frame: Frame, holder: Instance | None) -> i64:
     if not isinstance(address, _ReturnAddress) or address.routine is not frame.routine:
         raise wrong_type()
     assert stack is not None
-    frame.routine.reach(address.index, stack)  # only now is it known which `jsr` this answers
+    try:
+        frame.routine.reach(address.index, stack)  # only now is it known which `jsr` this answers
+    except ClassFormatError as error:
+        raise _malformed(frame.method, error) from None
     return address.index
 
 

@@ -17,6 +17,7 @@ from pack200.interpreter import kinds
 from pack200.interpreter.builtin import Builtin, Native
 from pack200.interpreter.kinds import Signature
 from pack200.interpreter.symbols import Symbols
+from pack200.interpreter.text import brief
 
 if TYPE_CHECKING:
     from pack200.interpreter.routine import Routine
@@ -55,7 +56,7 @@ class Field:
         self.is_static: Final = flags & ACC_STATIC != 0
         self.index: i64 = 0
         self.value = kinds.default_value(self.kind)
-        self.constant_index: i64 = 0  # of its ConstantValue
+        self.constant: object = None  # its ConstantValue: a number or a `str`
 
 
 @final
@@ -81,7 +82,7 @@ class Method:
         return self.member is not None and self.flags & (ACC_ABSTRACT | ACC_NATIVE) == 0
 
     def __str__(self) -> str:
-        return f"{self.owner.name}.{self.name}{self.signature.descriptor}"
+        return f"{brief(self.owner.name)}.{brief(self.name)}{brief(self.signature.descriptor)}"
 
 
 @final

@@ -2,9 +2,7 @@
 
 # Runs interpreted.
 
-import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from typing import Final
 
 from pack200.classfile.reader import ACC_ABSTRACT
@@ -15,8 +13,8 @@ from pack200.interpreter.dispatch import find_method
 from pack200.interpreter.kinds import Signature
 from pack200.interpreter.machine import Frame
 from pack200.interpreter.model import Instance, JavaClass, Method
-from pack200.interpreter.runtime import MAX_CALLBACKS, Runtime
-from pack200.interpreter.signals import Exit, Fault, Thrown
+from pack200.interpreter.runtime import Runtime
+from pack200.interpreter.signals import Exit, Fault, Thrown, room_to_recurse
 from pack200.interpreter.text import from_units, to_units
 from pack200.limits import DEFAULT_LIMITS, Limits
 
@@ -24,7 +22,6 @@ STDOUT: Final = 1
 STDERR: Final = 2
 
 _MAIN_DESCRIPTORS: Final = ("([Ljava/lang/String;)V", "()V")
-_FRAMES_PER_CALLBACK: Final = 24  # Python's, at most, from one callback to the next
 
 
 def run_main(
@@ -46,7 +43,7 @@ def run_main(
 
     vm = Runtime(classes, library, write_units, budget.steps, budget.heap, limits, observer)
     try:
-        with _room_for_callbacks():
+        with room_to_recurse():
             return _launch(vm, main_class.replace(".", "/"), arguments)
     except Exit as stop:
         return stop.status
@@ -76,8 +73,7 @@ def _find_main(vm: Runtime, class_name: str) -> tuple[JavaClass, Method]:
     try:
         cls = vm.load(class_name)
     except Fault as fault:
-        cause = f"{fault.class_name.replace('/', '.')}: {fault.message}"
-        raise ExecutionError(f"cannot load {name}: {printable(cause)}") from None
+        raise ExecutionError(f"cannot load {name}: {fault}") from None
     for descriptor in _MAIN_DESCRIPTORS:
         main = find_method(cls, "main", Signature(descriptor))
         if main and not main.is_private and (main.is_static or not cls.flags & ACC_ABSTRACT):
@@ -93,14 +89,3 @@ def _report(vm: Runtime, throwable: Instance) -> int:
     except (Thrown, Fault):
         vm.write(STDERR, throwable.cls.java_name() + "\n")
     return 1
-
-
-@contextmanager
-def _room_for_callbacks() -> Iterator[None]:
-    """Our own bound must come before Python's, or compiled and interpreted runs would differ."""
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(limit + MAX_CALLBACKS * _FRAMES_PER_CALLBACK)
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(limit)

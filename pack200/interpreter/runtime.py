@@ -104,11 +104,10 @@ class Runtime(Machine):
 
     def _run_initializers(self, cls: JavaClass) -> None:
         for field in cls.fields.values():
-            if field.constant_index and cls.symbols is not None:
-                value = cls.symbols.constant(field.constant_index)
-                field.value = (
-                    self.intern(value) if isinstance(value, str) else self.fit(field.kind, value)
-                )
+            if isinstance(field.constant, str):
+                field.value = self.intern(field.constant)
+            elif field.constant is not None:
+                field.value = self.fit(field.kind, field.constant)
         if cls.superclass is not None and not cls.is_interface:
             self.initialize(cls.superclass)
             for interface in interfaces_with_code(cls):
@@ -172,7 +171,7 @@ class Runtime(Machine):
         if length < 0:
             raise Fault("java/lang/NegativeArraySizeException", str(length))
         self.allocate(heap.size_of(cls, min(length, 1 << 31)))
-        self.spend(length >> 2)
+        self.spend(1 + (length >> 2))
         return Instance(cls, [kinds.default_value(cls.element_kind)] * length)
 
     def string(self, units: str) -> Instance:

@@ -2,12 +2,18 @@
 
 # Runs interpreted.
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from pack200.errors import LimitError
+from pack200.errors import LimitError, printable
+from pack200.interpreter.text import brief
 
 if TYPE_CHECKING:
     from pack200.interpreter.model import Instance
+
+_HOST_FRAMES = 8192  # 256 callbacks from the library, and then as many superclasses to load
 
 
 class Fault(Exception):
@@ -16,6 +22,9 @@ class Fault(Exception):
     def __init__(self, class_name: str, message: str | None = None) -> None:
         self.class_name = class_name
         self.message = message
+
+    def __str__(self) -> str:
+        return printable(f"{self.class_name.replace('/', '.')}: {brief(self.message or '')}")
 
 
 class Thrown(Exception):
@@ -38,3 +47,14 @@ class BudgetSpent(LimitError):
 
 def allow_interrupt() -> None:
     """Compiled code notices Ctrl-C only when it calls an interpreted function, such as this."""
+
+
+@contextmanager
+def room_to_recurse() -> Iterator[None]:
+    """Our own bounds must come before Python's, or compiled and interpreted runs would differ."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(limit + _HOST_FRAMES)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)

@@ -48,7 +48,8 @@ class Symbols:
         self._texts: Final[dict[int, str]] = {}
         self._strings: Final[dict[int, str]] = {}
         self._signatures: Final[dict[int, Signature]] = {}
-        self._bootstraps: list[BootstrapMethod] = []
+        self._bootstraps: list[BootstrapMethod] | None = None
+        self._begun: Final[set[int]] = set()
         self._arguments: Final[dict[int, tuple[object, ...]]] = {}
 
     def text(self, index: i64) -> str:
@@ -125,12 +126,17 @@ class Symbols:
 
     def _dynamic(self, row: i64, site: Reference, depth: i64) -> Dynamic:
         self._limits.check("nesting", depth)
-        if not self._bootstraps:
-            self._bootstraps = self.file.bootstrap_methods()
-        if row >= len(self._bootstraps):
+        bootstraps = self._bootstraps
+        if bootstraps is None:
+            self._bootstraps = []  # a malformed table is read once, not for every site
+            bootstraps = self._bootstraps = self.file.bootstrap_methods()
+        if row >= len(bootstraps):
             raise ClassFormatError("a dynamic constant has no bootstrap method")
-        bootstrap = self._bootstraps[row]
+        bootstrap = bootstraps[row]
         if row not in self._arguments:
+            if row in self._begun:
+                raise ClassFormatError("a bootstrap method's arguments are circular or malformed")
+            self._begun.add(row)
             arguments = [self.constant(i64(at), depth + 1) for at in bootstrap.argument_indexes]
             self._arguments[row] = tuple(arguments)
         handle = self._handle(bootstrap.handle_index)

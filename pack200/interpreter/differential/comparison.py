@@ -2,14 +2,15 @@
 
 # Runs interpreted.
 
+import gc
 import zlib
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Final, NamedTuple
 
-from pack200.classfile.listing import disassemble
+from pack200.classfile.instructions import instruction_end
 from pack200.classfile.mutf8 import decode
 from pack200.classfile.reader import ClassFile, Member
 from pack200.container.entry import Entry
@@ -18,7 +19,8 @@ from pack200.interpreter.differential.explorer import Explorer
 from pack200.interpreter.differential.labels import Labels, describe_event
 from pack200.interpreter.differential.sandbox import Outcome, Sandbox
 from pack200.interpreter.model import JavaClass, Method
-from pack200.interpreter.signals import BudgetSpent, Fault
+from pack200.interpreter.signals import BudgetSpent, Fault, room_to_recurse
+from pack200.interpreter.text import brief
 from pack200.limits import DEFAULT_LIMITS, Limits
 
 _INSTRUCTIONS_PER_SANDBOX: Final = 100_000  # then it is replaced, which bounds the memory
@@ -65,6 +67,8 @@ class Execution:
     methods: int = 0
     """Methods that have code."""
     runs: int = 0
+    unfinished_runs: int = 0
+    """Runs that used up their steps or met malformed code. They cover nothing."""
     instructions: int = 0
     covered: int = 0
     """Instructions that their own method executed, in a run that both versions finished alike."""
@@ -85,10 +89,27 @@ def execute_differentially(
     """Run every method of `original` beside its namesake. No class file makes this raise."""
     if not 0 < min(effort) <= max(effort) < 1 << 31:
         raise OptionError("an effort must be from 1 to 2^31")
-    comparison = _Comparison(_class_files(original), _class_files(rebuilt), effort, limits)
-    for name in sorted(comparison.files[0]):
-        comparison.compare_class(name, zlib.crc32(f"{seed} {name!a}".encode()))
-    return comparison.result
+    files = _class_files(original), _class_files(rebuilt)
+    pending = sorted(files[0], reverse=True)
+    result = Execution()
+    with room_to_recurse():
+        while pending:
+            with _collecting_afterwards():
+                _Comparison(files, effort, limits, result).compare_some(pending, seed)
+    return result
+
+
+@contextmanager
+def _collecting_afterwards() -> Iterator[None]:
+    """Decoded code lives as long as its sandbox. Searching it for garbage would triple the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.collect(0)
+        if was_enabled:
+            gc.enable()
 
 
 def _class_files(entries: Iterable[Entry]) -> dict[str, bytes]:
@@ -96,29 +117,29 @@ def _class_files(entries: Iterable[Entry]) -> dict[str, bytes]:
 
 
 class _Comparison:
+    """A sandbox for each jar, with all that they have loaded. What they find goes in `result`."""
+
     def __init__(
-        self, original: dict[str, bytes], rebuilt: dict[str, bytes], effort: Effort, limits: Limits
+        self, files: Sequence[dict[str, bytes]], effort: Effort, limits: Limits, result: Execution
     ) -> None:
-        self.files = original, rebuilt
+        self.labels = Labels(limits)
+        self.original = Sandbox(files[0], self.labels, limits, observed=True)
+        self.rebuilt = Sandbox(files[1], self.labels, limits, observed=False)
         self.effort = effort
-        self.limits = limits
-        self.result = Execution()
+        self.result = result
         self.entry = ""
-        self._renew_sandboxes()
 
-    def _renew_sandboxes(self) -> None:
-        self.labels = Labels(self.limits)
-        self.original = Sandbox(self.files[0], self.labels, self.limits, observed=True)
-        self.rebuilt = Sandbox(self.files[1], self.labels, self.limits, observed=False)
-        self.renewal = self.result.instructions + _INSTRUCTIONS_PER_SANDBOX
+    def compare_some(self, pending: list[str], seed: int) -> None:
+        enough = self.result.instructions + _INSTRUCTIONS_PER_SANDBOX
+        while pending and self.result.instructions < enough:
+            name = pending.pop()
+            self._compare_class(name, zlib.crc32(f"{seed} {name!a}".encode()))
 
-    def compare_class(self, name: str, seed: int) -> None:
-        if self.result.instructions > self.renewal:
-            self._renew_sandboxes()
+    def _compare_class(self, name: str, seed: int) -> None:
         self.entry = printable(name + ".class")
         first, second = _load(self.original, name), _load(self.rebuilt, name)
         if isinstance(first, str) or isinstance(second, str):
-            self._count_unloaded(self.files[0][name])
+            self._count_unloaded(self.original.loader.files[name])
             if isinstance(first, str):
                 self.result.inconclusive.append(Inconclusive(self.entry, "", first))
             else:
@@ -132,11 +153,10 @@ class _Comparison:
 
     def _constant_values(self, cls: JavaClass) -> list[list[object]]:
         """The writes with which the class's initialisation starts."""
-        assert cls.symbols is not None
         return [
-            [("initialises", *key), self.labels.of(cls.symbols.constant(field.constant_index))]
+            [("initialises", *key), self.labels.of(field.constant)]
             for key, field in sorted(cls.fields.items())
-            if field.constant_index
+            if field.constant is not None
         ]
 
     def _compare_method(self, method: Method, other: Method | None, seed: int) -> None:
@@ -161,6 +181,7 @@ class _Comparison:
                 break
             result.runs += 1
             first, second = self.original.attempt(method, plan), self.rebuilt.attempt(other, plan)
+            result.unfinished_runs += first.stop is not None
             if self._compare_outcomes(method, first, second):
                 return
             explorer.learn(first)
@@ -215,22 +236,25 @@ def _load(box: Sandbox, name: str) -> JavaClass | str:
     try:
         is_in_place = decode(ClassFile(data).name()) == name and not name.startswith("[")
         return box.loader.load(name) if is_in_place else box.loader.parse(data)
-    except Fault as fault:
-        return printable(f"{fault.class_name}: {fault.message}")
-    except Pack200Error as error:
+    except (Fault, Pack200Error) as error:
         return str(error)
 
 
 def _count_instructions(file: ClassFile, member: Member) -> int:
-    try:
+    """Of a method that cannot be decoded, up to the first that is malformed."""
+    count = pc = 0
+    with suppress(ClassFormatError):
         code = file.code(member)
-    except ClassFormatError:
-        return 0
-    return 0 if code is None else sum(1 for _ in disassemble(file.pool, code.bytecode))
+        while code is not None and pc < len(code.bytecode):
+            count += 1
+            pc = instruction_end(code.bytecode, pc)
+    return count
 
 
 def _name(method: Method | None) -> str:
-    return "" if method is None else printable(method.name + method.signature.descriptor)
+    return (
+        "" if method is None else printable(brief(method.name) + brief(method.signature.descriptor))
+    )
 
 
 def _reason(stop: Pack200Error | None) -> str:

@@ -14,17 +14,23 @@ CALL_DEPTH: Final = 4
 """The frames that a method's first run may use. Later runs follow no calls, which is cheaper."""
 
 _STEPS_PER_INSTRUCTION: Final = 4  # so that a long method can get to its end
+_LEAST_RUNS: Final = 3  # one set of values can hide a fault that another shows
 _RECENT: Final = 3
+_HANDLERS: Final = 64  # that are aimed at
 
 
 @final
 class _Goal:
-    """An instruction that has a way out not yet taken, with the choices that led to it."""
+    """An instruction that has a way out not yet taken. The first `count` choices led to it."""
 
-    def __init__(self, index: i64, opening: list[int]) -> None:
+    def __init__(self, index: i64, made: list[int], count: i64) -> None:
         self.index: Final = index
-        self.opening: Final = opening
+        self.made: Final = made
+        self.count: Final = count
         self.attempts: i64 = 0
+
+    def opening(self) -> list[int]:
+        return self.made[: self.count]
 
 
 @final
@@ -39,60 +45,60 @@ class Explorer:
         self._random = seed
         self._steps: Final = steps + _STEPS_PER_INSTRUCTION * size
         self._attempts: Final = attempts
-        self._untaken: Final[list[list[int] | None]] = [None] * size  # None until it is reached
+        self._untaken: Final[list[set[int] | None]] = [None] * size  # None until it is reached
         self._goals: Final[list[_Goal]] = []
-        self._throws: Final[list[list[int]]] = []  # openings that end in a call that throws
-        self._uncaught = list(range(len(routine.catches)))
+        self._openings: Final[list[list[int]]] = [[]]  # to run as they are
+        self._uncaught: Final = list(range(min(len(routine.catches), _HANDLERS)))
         self._runs: i64 = 0
 
     def next_plan(self) -> Plan | None:
-        self._runs += 1
-        opening: list[int] | None = []
-        if self._runs > 1:
-            opening = self._throws.pop() if self._throws else self._pursue_goal()
+        """None when nothing is left to aim at."""
+        opening = self._openings.pop() if self._openings else self._pursue_goal()
         if opening is None:
             return None
+        self._runs += 1
         depth = CALL_DEPTH if self._runs == 1 else 1
         return Plan(self._hints, opening, self._draw(), self._steps, depth)
 
     def learn(self, outcome: Outcome) -> None:
         """Take note of the run that was planned last. One that did not finish covers nothing."""
-        path = outcome.path
         if outcome.stop is None:
-            for index in path:
+            for index in outcome.path:
                 self.covered[index] = 1
-        if self._runs == 1 or outcome.stop is not None:
-            if self._runs == 1 or not self._goals:
-                self._throws.append([])
-            return
+        if outcome.stop is None and not outcome.has_followed_calls:
+            self._note_path(outcome)
+        if (outcome.choices or outcome.has_followed_calls) and not self._openings:
+            can_replay = self._untaken[0] is not None
+            if self._runs < (_LEAST_RUNS if can_replay else self._attempts):
+                self._openings.append([])
+
+    def _note_path(self, outcome: Outcome) -> None:
+        path = outcome.path
         arrivals: list[int] = []
         for step in range(len(path)):
             index = path[step]
             untaken = self._untaken[index]
             if untaken is None:
-                untaken = self._untaken[index] = list(set(self._routine.successors(index)))
+                untaken = self._untaken[index] = set(self._routine.successors(index))
                 arrivals.append(step)
-            if step + 1 < len(path) and path[step + 1] in untaken:
-                untaken.remove(path[step + 1])
+            if untaken and step + 1 < len(path):
+                untaken.discard(path[step + 1])
         for step in arrivals:
-            self._add_goals(path[step], outcome, step)
+            index = path[step]
+            if self._untaken[index] or self._uncaught:
+                self._aim_from(_Goal(index, outcome.choices, outcome.choices_before[step]))
 
-    def _add_goals(self, index: i64, outcome: Outcome, step: i64) -> None:
-        before = outcome.choices_before[step]
-        instruction = self._routine.instructions[index]
-        if self._untaken[index]:
-            self._goals.append(_Goal(index, outcome.choices[:before]))
-        if self._uncaught and op.INVOKEVIRTUAL <= instruction.opcode <= op.INVOKEDYNAMIC:
-            uncaught = []
-            for row in self._uncaught:
+    def _aim_from(self, goal: _Goal) -> None:
+        """At the instruction's other ways out and, if it is a call, at the handlers around it."""
+        if self._untaken[goal.index]:
+            self._goals.append(goal)
+        instruction = self._routine.instructions[goal.index]
+        if op.INVOKEVIRTUAL <= instruction.opcode <= op.INVOKEDYNAMIC:
+            for row in self._uncaught.copy():
                 catch = self._routine.catches[row]
                 if catch.start <= instruction.pc < catch.end:
-                    self._throws.append(
-                        [*outcome.choices[:before], row << TWIST_BITS | choices.THROWS]
-                    )
-                else:
-                    uncaught.append(row)
-            self._uncaught = uncaught
+                    self._uncaught.remove(row)
+                    self._openings.append([*goal.opening(), row << TWIST_BITS | choices.THROWS])
 
     def _pursue_goal(self) -> list[int] | None:
         while self._goals:
@@ -101,20 +107,19 @@ class Explorer:
             if untaken and goal.attempts < self._attempts * len(untaken):
                 goal.attempts += 1
                 self._goals.append(goal)
-                return self._vary(goal.opening)
+                return self._vary(goal.opening())
         return None
 
     def _vary(self, opening: list[int]) -> list[int]:
-        varied = opening.copy()
-        size: i64 = len(varied)
+        size: i64 = len(opening)
         if size:
-            where = self._draw()
-            reach = size if where & 3 == 0 else 1 if where & 3 == 1 else min(size, _RECENT)
+            reach = min(size, [1, _RECENT, _RECENT, size][self._draw() & 3])
             choice = self._draw()
-            if where >> 2 & 3 == 0:
-                choice = choice >> TWIST_BITS << TWIST_BITS | (where >> 4 & 1) * choices.ALIAS
-            varied[size - 1 - (where >> 8) % reach] = choice
-        return varied
+            if self._draw() & 1:  # by chance alone these would come too seldom
+                rare = choices.NOTHING if self._draw() & 3 else choices.ALIAS
+                choice = choice >> TWIST_BITS << TWIST_BITS | rare
+            opening[size - 1 - self._draw() % reach] = choice
+        return opening
 
     def _draw(self) -> i64:
         self._random += 1

@@ -7,10 +7,10 @@ from typing import Any, Final
 
 from pack200.errors import printable
 from pack200.interpreter.builtin import Dynamic
-from pack200.interpreter.text import from_units
+from pack200.interpreter.text import brief, from_units
 from pack200.limits import Limits
 
-_LONGEST: Final = 300
+_MOST_VALUES: Final = 200  # more than `brief` leaves room for
 
 
 class Label:
@@ -53,27 +53,22 @@ class Labels:
     def _label(self, form: str, *parts: object) -> Label:
         key = (form, *parts)
         if key not in self._labels:
-            self._labels[key] = Label(form.format(*[str(p)[:_LONGEST] for p in parts])[:_LONGEST])
+            self._labels[key] = Label(brief(form.format(*[brief(str(part)) for part in parts])))
         return self._labels[key]
 
 
 def describe_event(event: list[Any]) -> str:
     """Such as `invokevirtual a/B m (I)V: a/B#1, 5`. An event is what happened, then its values."""
-    what = " ".join(str(part)[:_LONGEST] for part in event[0])
-    values = ", ".join(_describe_value(value) for value in event[1:_LONGEST])
-    text = f"{what}: {values}" if values else what
-    return printable(from_units(text[: 2 * _LONGEST]))
+    what = " ".join(brief(str(part)) for part in event[0])
+    values = brief(", ".join(_describe_value(value) for value in event[1:_MOST_VALUES]))
+    return printable(from_units(f"{what}: {values}" if values else what))
 
 
 def _describe_value(value: object) -> str:
     if isinstance(value, tuple):
-        return f"{value[0][:_LONGEST]}#{value[1]}"
+        return f"{brief(value[0])}#{value[1]}"
     if isinstance(value, bytes):
         return repr(struct.unpack(">d", value)[0])
-    return (
-        f'"{value[:_LONGEST]}"'
-        if isinstance(value, str)
-        else "null"
-        if value is None
-        else str(value)
-    )
+    if isinstance(value, str):
+        return f'"{brief(value)}"'
+    return "null" if value is None else str(value)

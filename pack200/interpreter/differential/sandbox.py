@@ -10,7 +10,7 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from pack200.errors import Pack200Error
+from pack200.errors import ExecutionError, Pack200Error
 from pack200.interpreter import kinds
 from pack200.interpreter.builtin import Builtin
 from pack200.interpreter.differential import choices
@@ -45,6 +45,7 @@ class Outcome:
     def __init__(self) -> None:
         self.events: Final[list[list[object]]] = []
         self.stop: Pack200Error | None = None  # why the run did not finish
+        self.has_followed_calls = False
         self.choices: Final[list[int]] = []
         self.path: Final[list[int]] = []  # the method's own instructions, as they were executed
         self.choices_before: Final[list[int]] = []  # how many had been made, for each of those
@@ -64,6 +65,7 @@ class Sandbox(Machine):
         self.outcome = Outcome()
         self.memory: Final[dict[object, Any]] = {}  # the values of fields
         self._constants: Final[dict[object, Instance]] = {}
+        self._types: Final[dict[str, JavaClass]] = {}  # by descriptor
         self._objects: Final[list[Instance]] = []
 
     def attempt(self, method: Method, plan: Plan) -> Outcome:
@@ -75,7 +77,7 @@ class Sandbox(Machine):
             self._run_to_end(method)
         except Pack200Error as error:
             outcome.stop = error
-            self.abandon()
+        self.abandon()
         return outcome
 
     def _run_to_end(self, method: Method) -> None:
@@ -87,8 +89,8 @@ class Sandbox(Machine):
             self.record(("returns",), [] if method.signature.result == "V" else [result])
         except Thrown as thrown:
             self.record(("throws",), [thrown.throwable])
-        except Fault as fault:  # a parameter's class cannot be loaded
-            self.record(("throws", fault.class_name), [])
+        except Fault as fault:  # such as a parameter whose class cannot be loaded
+            raise ExecutionError(str(fault)) from None
         for instance in self._objects:
             if instance.values:
                 self.record(("leaves the array",), [instance, *instance.values])
@@ -126,7 +128,9 @@ class Sandbox(Machine):
             return self.plan.hints.number(kind, choice)
         if twist(choice) == choices.NOTHING:
             return None
-        cls = self.loader.load(kinds.class_name_of(descriptor))
+        cls = self._types.get(descriptor)
+        if cls is None:
+            cls = self._types[descriptor] = self.loader.load(kinds.class_name_of(descriptor))
         if twist(choice) == choices.ALIAS and self._objects:
             reach = min(len(self._objects), _ALIAS_REACH)
             other = self._objects[-1 - (choice >> choices.TWIST_BITS) % reach]
@@ -141,7 +145,7 @@ class Sandbox(Machine):
         """Invent an array's length and elements."""
         pick = choice >> choices.TWIST_BITS
         length = _NUMBER_ARRAY_LENGTHS[pick & 7] if array.cls.component is None else pick & 3
-        self.spend(length)
+        self.spend(length + (len(array.cls.name) >> 6))
         element = array.cls.name[1:]
         array.values = [self.invent(element, scramble(choice + at)) for at in range(length)]
 
@@ -167,6 +171,8 @@ class Sandbox(Machine):
         if self.depth == 1:
             self.outcome.path.append(frame.index)
             self.outcome.choices_before.append(len(self.outcome.choices))
+        else:
+            self.outcome.has_followed_calls = True
 
 
 def _comparable(value: Any) -> object:
