@@ -1,21 +1,16 @@
-"""Seeded damage to a sound input."""
-
-from random import Random
+"""Random damage to bytes of any kind."""
 
 # Edges of bytes and of codings, separators in names, and opcodes with rules of their own.
 _TELLING = b"\0\0\1\2\3\x7f\x80\xbf\xc0\xc4\xfc\xfe\xff$$-./;<L[()0JD*\xaa\xab\xb7\xb9\xbb"
 _RUNS = [b"\xff\xff", b"\0\0", b"\x7f\xff\xff\xff", b"\x80\0\0\0", b"\xff\xfc\xfc\xfc\xfc"]
 
 
-def mutant(seeds, label):
-    """One of the seeds and a damaged copy of it, always the same for the same label."""
-    random = Random(label)
-    seed = random.choice(seeds)
+def damaged(seed, random):
     data = bytearray(seed)
     for _ in range(random.choice([1, 1, 1, 2, 2, 3, 6])):
         if data:
             _damage(data, random)
-    return seed, bytes(data)
+    return bytes(data)
 
 
 def _damage(data, random):

@@ -14,27 +14,21 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 
 import caps
-from damage import mutant
 
+# The package is imported inside the functions, since atheris instruments it as it loads.
 BATCH = 2000
-
-
-def _input(name, seed, number):
-    from fuzz_targets import TARGETS
-
-    return mutant(TARGETS[name].seeds(), f"{name} {seed} {number}")
 
 
 def run_batch(batch):
     """In a worker: each input's verdict, and the CPU time taken."""
-    from fuzz_targets import verdict
+    from fuzz_targets import mutant, verdict
 
     name, seed, numbers = batch
     caps.cap_memory()
     start = time.process_time()
     verdicts = []
     for number in numbers:
-        inputs = _input(name, seed, number)
+        inputs = mutant(name, f"{seed} {number}")
         signal.setitimer(signal.ITIMER_PROF, caps.SECONDS)  # kills even compiled code
         try:
             verdicts.append(verdict(name, *inputs))
@@ -66,7 +60,7 @@ def _verdicts(name, seed, count, workers):
 
 
 def mutate(options):
-    from fuzz_targets import TARGETS
+    from fuzz_targets import TARGETS, mutant
 
     chosen = {name: TARGETS[name].share for name in options.targets or TARGETS}
     failed = False
@@ -82,7 +76,7 @@ def mutate(options):
         (options.keep / f"{name}.txt").write_text("\n".join(verdicts) + "\n")
         for line, number in faults.items():
             path = options.keep / f"{name}-{options.seed}-{number}"
-            path.write_bytes(_input(name, options.seed, number)[1])
+            path.write_bytes(mutant(name, f"{options.seed} {number}")[1])
             print(f"  {path}: {line}")
         failed |= bool(faults)
     return failed

@@ -9,12 +9,15 @@ import io
 import lzma
 import zlib
 from functools import cache
+from random import Random
 from typing import NamedTuple
 
 import hand_built
 import pack200
+from damage import damaged
+from mutations import mutate
 from pack200 import AttributeRule, Entry, Limits, PackOptions
-from pack200.classfile.reader import ClassFile
+from pack200.classfile.reader import MAGIC, ClassFile
 from pack200.compare.classes import same_meaning
 from pack200.compare.jars import compare_jars
 from pack200.container import manifest
@@ -22,6 +25,7 @@ from pack200.container.entry import Jar
 from pack200.container.jar_reader import read_jar
 from pack200.container.jar_writer import Style, write_jar
 from pack200.format.predefined import PREDEFINED
+from pack200.interpreter.differential.comparison import Effort, execute_differentially
 from pack200.interpreter.library import LIBRARY
 from pack200.interpreter.program import Budget, run_main
 from pack200.packer.archive import pack_entries
@@ -34,6 +38,20 @@ from support.assembler import ClassBuilder
 
 LIMITS = Limits()
 _SMALL = 4000  # bytes in a seed
+
+
+def mutant(name, label):
+    """One of a target's seeds and a damaged copy of it, always the same for the same label."""
+    random = Random(f"{name} {label}")
+    seed = random.choice(TARGETS[name].seeds())
+    if seed.startswith(MAGIC) and random.randrange(3) == 0:
+        _, (start, end, new) = mutate(seed, random)  # it knows a class's structure, and is slower
+        return seed, seed[:start] + new + seed[end:]
+    return seed, damaged(seed, random)
+
+
+def class_mutants(label, count):
+    return [mutant("classes", f"{label} {number}")[1] for number in range(count)]
 
 
 def verdict(name, seed, data):
@@ -124,6 +142,11 @@ def _compare(seed, data):
     return lines
 
 
+def _execute_both(seed, data):
+    old, new = ([Entry("T.class", each)] for each in (seed, data))
+    return execute_differentially(old, new, effort=Effort(steps=100, runs=3, attempts=1))
+
+
 def _interpret(seed, data):
     """The damaged class takes the place of the sound one in its program."""
     classes, name = _programs()[seed], ClassFile(seed).name().decode()
@@ -152,9 +175,10 @@ def _small(inputs, size=_SMALL):
     return sorted({data for data in inputs if len(data) < size})
 
 
-def class_seeds():
-    jars = [fixtures.classes(name) for name in fixtures.JARS]
-    return _small((data for classes in jars for data in classes.values()), 2 * _SMALL)
+@cache
+def _class_seeds():
+    found = [data for name in fixtures.JARS for data in fixtures.classes(name).values()]
+    return _small((data for data in found if data.startswith(MAGIC)), 2 * _SMALL)
 
 
 def _segment_seeds():
@@ -197,13 +221,14 @@ class Target(NamedTuple):
 
 TARGETS = {
     "wrappers": Target(_unpack, cache(_wrapper_seeds), 12),
-    "segments": Target(_unpack, cache(_segment_seeds), 36),
+    "segments": Target(_unpack, cache(_segment_seeds), 35),
     "inspect": Target(_inspect, cache(_segment_seeds), 1),
     "layouts-read": Target(_read_layout, cache(_layout_seeds), 4),
     "layouts-written": Target(_write_layout, cache(_layout_seeds), 4),
-    "classes": Target(_pack_class, cache(class_seeds), 14),
+    "classes": Target(_pack_class, _class_seeds, 14),
     "jars": Target(_copy_jar, cache(_jar_seeds), 14),
-    "verifier": Target(_verify, cache(class_seeds), 9),
-    "compare": Target(_compare, cache(class_seeds), 5),
+    "verifier": Target(_verify, _class_seeds, 9),
+    "compare": Target(_compare, _class_seeds, 5),
+    "differential": Target(_execute_both, _class_seeds, 1),
     "interpreter": Target(_interpret, cache(lambda: list(_programs())), 1),
 }

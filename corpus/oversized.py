@@ -14,9 +14,11 @@ import zlib
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from caps import measure
+sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
+
 from pack200 import Limits
 from segments import BYTE1, UNSIGNED5, Segment
+from support.assembler import ClassBuilder, table, u2
 
 DEFAULT = Limits()
 CASES = {}
@@ -52,9 +54,9 @@ def nested_layout(depth):
 
 
 def nested_annotation(depth):
-    segment = Segment().add_class().put(method_attr_calls=depth)
+    segment = Segment().add_class().put(method_attr_calls=depth - 1)
     segment.add_member("method", segment.descr("m", "()I"), 1 << 25)
-    return segment.layouts("method", (BYTE1, [ord("[")] * depth + [0]), [1] * depth).build()
+    return segment.layouts("method", (BYTE1, [ord("[")] * depth), [1] * (depth - 1) + [0]).build()
 
 
 def classes_sharing(segment, count, flags=0x21):
@@ -154,7 +156,7 @@ def a_deep_layout():
 
 @case("nesting")
 def a_deep_annotation():
-    return nested_annotation(DEFAULT.nesting + 3)
+    return nested_annotation(DEFAULT.nesting + 4)
 
 
 # Little input, much work
@@ -239,6 +241,17 @@ def many_segments_with_long_layouts():
     return gzip.compress(segment.layouts("class", *[[0]] * 4).build() * DEFAULT.segments)
 
 
+@case("decoded_size", "pack")
+def many_classes_that_lack_the_inner_classes_of_another():
+    large = ClassBuilder("A")
+    rows = [u2(large.cls(f"A$m{row}"), large.this, 0, 1) for row in range(30_000)]
+    large.attributes.append(large.attribute("InnerClasses", table(rows)))
+    small = ClassBuilder("A")
+    small.attributes.append(small.attribute("InnerClasses", table([u2(small.this, 0, 0, 1)])))
+    copies = {f"{number}.class": small.build() for number in range(5000)}
+    return zipped({"A.class": large.build()} | copies)
+
+
 @case("memory")
 def a_file_that_does_not_fit_in_memory():
     return zeros_in_gzip(one_file_of(2 << 30), 2049)
@@ -255,6 +268,8 @@ def write(name, path):
 
 def attempt(name, folder):
     """Whether the case ended as it should, and a line that says how it did."""
+    from caps import measure  # the inputs are of use where there are no caps
+
     _, command, cause = CASES[name]
     source, target = folder / "input", folder / "output"
     with ProcessPoolExecutor(1) as apart:  # so that its memory does not count as the command's

@@ -111,7 +111,7 @@ class Layout:
         self.text: Final = text
         self.bands: Final[list[Band]] = []
         self.callables: Final[list[Body]] = []
-        self.has_ranges = False
+        self.widest_range = 0  # tags in a label `a-b`
         self.has_signed = False
         self._name: Final = name
         self._suffixes: Final = suffixes
@@ -235,7 +235,7 @@ class Layout:
         low = high = self._number()
         if self._accept("-"):
             high = self._number()
-            self.has_ranges = True
+            self.widest_range = max(self.widest_range, high - low + 1)
             if high <= low:
                 raise self._fault("a range must ascend")
         return low, high, case

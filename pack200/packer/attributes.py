@@ -149,7 +149,7 @@ class AttributeRecorder:
                 return serial
         kind = attributes.defined_kind(self._context, -1, name, layout, self._policy.limits)
         kind.name_id = name_id
-        return self._add(kind, STACK_MAP_VERSION if kind.layout.has_ranges else BASE_VERSION)
+        return self._add(kind, STACK_MAP_VERSION if kind.layout.widest_range else BASE_VERSION)
 
     def _add(self, kind: AttributeKind, version: i64) -> i64:
         for band in kind.layout.bands:

@@ -56,9 +56,10 @@ class ClassPacker:
         self._checkpoint: Final = checkpoint
         self._code: Final = code
         self._layouts: Final = LayoutPacker(segment.constants, code.renumbering, policy.limits)
-        self._inner_classes: Final = InnerClassPacker(segment.constants, checkpoint)
+        self._inner_classes: Final = InnerClassPacker(segment.constants, checkpoint, policy.limits)
         self._versions: Final = IntList()  # of each class file: minor, major, ...
         self._inner_class_rows: Cursor | None = None
+        self._has_source_file = False
         self._member_descr: i64 = 0
         self._member_flags: i64 = 0
 
@@ -66,6 +67,7 @@ class ClassPacker:
         """Returns the class's name. If it raises `Refusal`, nothing of the class has been sent."""
         self._checkpoint.save()
         self._inner_class_rows = None
+        self._has_source_file = False
         try:
             source = self._class(ClassFile(data))
             if breaks_signature:  # last, so that signing is blamed only if nothing else is
@@ -151,6 +153,9 @@ class ClassPacker:
             self._layouts.pack(source, kind, body)
 
     def _source_file(self, source: ClassSource, kind: AttributeKind, body: Cursor) -> None:
+        if self._has_source_file:
+            raise ClassFormatError("the class has two SourceFile attributes")
+        self._has_source_file = True
         name = source.constant(body.u2(), pools.UTF8)
         body.finish("the SourceFile attribute")
         predicted = predictions.source_file(self._constants.class_name(source.this_class))

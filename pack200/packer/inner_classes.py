@@ -7,10 +7,12 @@ from mypy_extensions import i32, i64
 from pack200.classfile.cursor import Cursor
 from pack200.classfile.mutf8 import sort_key
 from pack200.format import pools, predefined, predictions
+from pack200.format.budget import VALUE_COST, Allowance
 from pack200.format.constants import Constants
 from pack200.format.inner_classes import EXPLICIT, InnerClassRows, InnerClassTable
 from pack200.format.segment import Segment
 from pack200.ints import IntList, Ints, zeros
+from pack200.limits import Limits
 from pack200.packer import refusal
 from pack200.packer.attributes import AttributeRecorder
 from pack200.packer.checkpoint import Checkpoint
@@ -21,14 +23,17 @@ from pack200.packer.source import ClassSource
 _MISSING: Final = 1
 _PRESENT: Final = 2
 
+_LONGEST_PREDICTED: Final = 1000  # a name is searched for each row that has it
+
 
 @final
 class InnerClassPacker:
     """Notes each class's rows, and the Class constants that will make rows relevant to it."""
 
-    def __init__(self, constants: Constants, checkpoint: Checkpoint) -> None:
+    def __init__(self, constants: Constants, checkpoint: Checkpoint, limits: Limits) -> None:
         self.classes: Final = checkpoint.watch(IntList())
         self._constants: Final = constants
+        self._allowance: Final = Allowance(limits, "decoded_size")
         self._rows: Final = InnerClassRows()
         self._class_ends: Final = checkpoint.watch(IntList())
         self._row_ends: Final = checkpoint.watch(IntList())
@@ -53,6 +58,8 @@ class InnerClassPacker:
             row_end = self._row_ends.at(holder)
             this_class = segment.classes.this.at(holder)
             relevant = table.relevant(this_class, self.classes, class_start, class_end)
+            # Many small classes may each have to disown the rows of one large class.
+            self._allowance.spend(4 * VALUE_COST * max(0, relevant.size - (row_end - row_start)))
             local = self._difference(table, relevant, row_start, row_end, marks)
             if local.count():
                 if row_start == row_end:
@@ -110,6 +117,8 @@ class InnerClassPacker:
         rows = self._rows
         constants = self._constants
         inner = constants.class_name(rows.inner(row))
+        if len(inner) > _LONGEST_PREDICTED:
+            return False
         outer = constants.class_name(rows.outer(row)) if rows.outer(row) else None
         name = constants.text(rows.name(row)) if rows.name(row) else None
         return predictions.is_plainly_nested(inner) and predictions.outer_and_name(inner) == (

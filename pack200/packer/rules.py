@@ -7,6 +7,7 @@ from pack200.format.predefined import CLASS, CONTEXT_NAMES, METHOD
 from pack200.limits import Limits
 from pack200.packer.options import ACTIONS, DEBUG_ATTRIBUTES, PackOptions
 
+_WIDEST_RANGE = 65_537
 _STRUCTURAL = [(METHOD, b"Code"), (CLASS, b"InnerClasses"), (CLASS, b"BootstrapMethods")]
 
 
@@ -29,6 +30,11 @@ def _check_layout(name: str, text: str, limits: Limits) -> None:
         layout = Layout(text, name, [], limits)
     except ArchiveError as error:
         raise OptionError(str(error)) from None
+    if layout.widest_range > _WIDEST_RANGE:
+        raise OptionError(
+            f"the layout for {name} has a range of more than {_WIDEST_RANGE:,} tags, "
+            "which unpack200 cannot read"
+        )
     if layout.has_signed:
         raise OptionError(
             f"the layout for {name} has a signed element, which unpack200 cannot read; "

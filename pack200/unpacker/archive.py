@@ -52,7 +52,7 @@ class SegmentReader:
         segment = self.segment = Segment(wire, header, constants, self._budget)
         self.file_bits = reader.pos
         size = sum([segment.files.size(file) for file in range(segment.files.name.size)])
-        if size > reader.end - reader.pos:
+        if size > int(reader.end - reader.pos):  # it may not fit in an i64
             raise located(ArchiveError("cut short"), "band file_bits", reader.pos)
         self.end = max(header.end, reader.pos + size)  # as unpack200 does, skip any surplus
         if self.end > len(self._data):

@@ -1,0 +1,100 @@
+"""Signed entries keep their bytes, and a jar normalised before it was signed still packs small."""
+
+import base64
+import hashlib
+
+import pytest
+
+import pack200
+from pack200 import PackOptions
+from support import fixtures
+from support.commands import make_jar
+from support.packing import inner_rows, made
+
+QUICK = PackOptions(effort=1)
+
+
+def signed(files, unsigned=()):
+    """Laid out as `jarsigner` does, with a signature block that only a JVM would see through."""
+    manifest = "Manifest-Version: 1.0\n\n"
+    for name, data in files.items():
+        digest = base64.b64encode(hashlib.sha256(data).digest()).decode()
+        manifest += "" if name in unsigned else f"Name: {name}\nSHA-256-Digest: {digest}\n\n"
+    front = {"MANIFEST.MF": manifest, "KEY.SF": manifest, "KEY.RSA": "block"}
+    return make_jar({f"META-INF/{name}": text for name, text in front.items()} | files)
+
+
+def normalised(files, options=QUICK):
+    return fixtures.files(pack200.repack(make_jar(files), options=options).data)
+
+
+def packed_intact(jar, options=QUICK):
+    result = pack200.pack(jar, options=options)
+    assert fixtures.files(pack200.unpack(result.data).data) == fixtures.files(jar)
+    return result
+
+
+def test_a_jar_signed_as_it_was_built():
+    result = packed_intact(fixtures.JARS["signed"])
+    assert result.classes == 0 and {each.reason for each in result.passed} == {"signed"}
+
+
+def test_a_jar_that_the_jdk_normalised():
+    assert packed_intact(fixtures.JARS["signed-normalised"]).passed == ()
+
+
+@pytest.mark.parametrize("name", ["java1", "java8", "java25", "kotlin", "jcov"])
+def test_a_jar_that_we_normalised(name):
+    files = normalised(fixtures.classes(name))
+    assert normalised(files) == files
+    assert "signed" not in {each.reason for each in packed_intact(signed(files)).passed}
+
+
+@pytest.mark.parametrize(
+    "options", [PackOptions(effort=9), QUICK._replace(keep_order=False)], ids=["effort", "order"]
+)
+def test_other_options_than_it_was_normalised_with(options):
+    result = packed_intact(signed(normalised(fixtures.classes("java6"))), options)
+    assert result.passed == ()
+
+
+@pytest.mark.parametrize("change", [{"strip_debug": True}, {"segment_limit": 0}])
+def test_options_that_would_change_the_classes_cost_size_only(change):
+    jar = signed(normalised(fixtures.classes("java5")))
+    assert packed_intact(jar, QUICK._replace(**change)).passed
+    options = QUICK._replace(**change)
+    assert not packed_intact(signed(normalised(fixtures.classes("java5"), options)), options).passed
+
+
+def test_only_signed_classes_must_keep_their_bytes():
+    files = fixtures.classes("java5")
+    loose = sorted(files)[:2]
+    result = pack200.pack(signed(files, unsigned=loose), options=QUICK)
+    assert {each.name for each in result.passed} == set(files) - set(loose)
+
+
+@pytest.mark.parametrize("length", [3, 12])
+def test_leaving_one_class_out_changes_the_next(length):
+    """Each class's pool order rests on a name that only the class before it sends as a text."""
+
+    def link(place):
+        def fill(c):
+            c.field(f"L{place + 1};", f"L{place};")
+            c.field("z", "I")
+            inner_rows((f"C{place}$A", f"C{place}", "A", 1))(c)
+
+        return made(fill, f"C{place}")
+
+    files = normalised({f"C{place}.class": link(place) for place in range(length + 1)})
+    assert packed_intact(signed(files)).classes == length + 1
+    del files["C0.class"]
+    assert packed_intact(signed(files)).classes == 0
+
+
+def test_two_signed_entries_of_one_name():
+    files = normalised(fixtures.classes("jcov"))
+    [(name, data)] = files.items()
+    twins = signed({name: data, "x" + name[1:]: fixtures.classes("jcov")[name]})
+    jar = twins.replace(b"x" + name[1:].encode(), name.encode())
+    contents = [entry.data for entry in pack200.entries(pack200.pack(jar, options=QUICK).data)]
+    assert contents == [entry.data for entry in pack200.entries(jar)]

@@ -1,0 +1,108 @@
+"""Each limit on an archive at its edge, and the oversized inputs under caps (docs/limits.md)."""
+
+import gzip
+import sys
+from pathlib import Path
+
+import pytest
+
+import oversized
+import pack200
+from pack200 import LimitError, Limits, OptionError, ints
+from pack200.tasks import loading
+from segments import Segment
+from support.packing import attribute, class_entries, made, pack
+
+COMPILED = not ints.__file__.endswith(".py")
+
+
+def texts(*shared):
+    segment = Segment()
+    segment.utf8("x" * 100)
+    for count in shared:
+        segment.utf8("y", shared=count)
+    return segment.build()
+
+
+TWO_FILES = Segment().add_file("a", b"123").add_file("b", b"45").build()
+ONE_CLASS = Segment().add_class().build()
+
+
+@pytest.mark.parametrize(
+    ("archive", "limit", "edge"),
+    [
+        (TWO_FILES * 2, "entries", 4),
+        (ONE_CLASS * 3, "entries", 3),
+        (ONE_CLASS * 3, "segments", 3),
+        (texts(100, 50) * 2, "constant_text", 252),
+        (oversized.nested_layout(20), "nesting", 20),
+        (oversized.nested_layout(256), "nesting", 256),
+    ],
+    ids=lambda value: "" if isinstance(value, bytes) else None,
+)
+def test_at_the_edge_and_just_past_it(archive, limit, edge):
+    pack200.unpack(archive, limits=Limits(**{limit: edge}))
+    with pytest.raises(LimitError, match=f"{limit}={edge - 1}$"):
+        pack200.unpack(archive, limits=Limits(**{limit: edge - 1}))
+
+
+def test_expanded_size_counts_files_and_classes():
+    segment = oversized.classes_sharing(Segment(), 20).add_file("f", b"1234")
+    size = sum(len(entry.data) for entry in pack200.entries(segment.build()))
+    pack200.unpack(segment.build(), limits=Limits(expanded_size=size))
+    with pytest.raises(LimitError, match="expanded_size"):
+        pack200.unpack(segment.build(), limits=Limits(expanded_size=size - 1))
+
+
+def test_decoded_size_goes_by_the_size_in_the_wrapper():
+    segment = Segment()
+    segment.layouts("class", [segment.utf8("x" * 10_000) + 1] * 100)
+    bare = oversized.classes_sharing(segment, 100, 1 << 17).build()
+    wrapped = gzip.compress(bare)
+    assert pack200.unpack(bare, limits=Limits(decoded_size=0)).classes == 100
+    assert pack200.unpack(wrapped, limits=Limits(decoded_size=1_200_000)).classes == 100
+    with pytest.raises(LimitError, match="decoded_size"):
+        pack200.unpack(wrapped, limits=Limits(decoded_size=1_000_000))
+
+
+def test_the_deepest_nesting_overflows_no_stack():
+    limits = Limits(nesting=256)
+    jar = pack200.unpack(oversized.nested_annotation(256), limits=limits).data
+    packed = pack200.pack(jar, limits=limits)
+    assert packed.classes == 1 and pack200.diff(jar, packed.data, limits=limits).same
+    with pytest.raises(OptionError, match="at most 256"):
+        pack200.unpack(ONE_CLASS, limits=Limits(nesting=257))
+
+
+def test_limits_too_large_for_a_machine_word_are_no_limits():
+    huge = Limits(*[1 << 80] * len(Limits._fields))._replace(nesting=128)
+    jar = pack200.unpack(gzip.compress(ONE_CLASS), limits=huge).data
+    archive = pack200.pack(jar, wrapper="xz", limits=huge).data
+    assert pack200.diff(jar, archive, limits=huge).same and pack200.verify(jar, limits=huge).ok
+
+
+def test_the_packer_keeps_to_the_limit_on_segments():
+    entries = class_entries([made(attribute("Empty", b""))] * 3)
+    with pytest.raises(LimitError, match="segments=2"):
+        pack(entries, segment_limit=0, limits=Limits(segments=2))
+
+
+@pytest.mark.parametrize("call", ["unpack", "entries", "verify", "run"])
+def test_running_out_of_memory_is_one_of_our_errors(call, monkeypatch):
+    monkeypatch.setattr(loading, "unwrap", lambda *_: bytes(sys.maxsize // 2))
+    with pytest.raises(LimitError, match="fits in memory"):
+        getattr(pack200, call)(ONE_CLASS)
+
+
+@pytest.mark.skipif(not COMPILED or sys.platform != "linux", reason="caps are for compiled Linux")
+@pytest.mark.parametrize(
+    "name", ["shared_prefixes", "calls_that_double", "a_large_constant_in_many_classes"]
+)
+def test_oversized_input_under_the_caps(name, tmp_path):
+    refused, line = oversized.attempt(name, tmp_path)
+    assert refused, line
+
+
+def test_the_docs_give_every_limit():
+    page = (Path(__file__).parent.parent / "docs/limits.md").read_text("utf-8")
+    assert [name for name in Limits._fields if f"| `{name}` |" not in page] == []
