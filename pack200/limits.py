@@ -1,5 +1,6 @@
 """How much work untrusted input may cause (docs/limits.md)."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Final, NamedTuple
@@ -8,6 +9,7 @@ from pack200.errors import LimitError, OptionError
 
 # Nested structures are walked by recursion, which compiled code does not check.
 MAX_NESTING: Final = 256
+_FRAMES_PER_LEVEL: Final = 7  # when interpreted; Python's own limit suffices for the default
 
 
 class Limits(NamedTuple):
@@ -46,11 +48,12 @@ class Limits(NamedTuple):
         return LimitError(f"the input goes past the limit {name}={getattr(self, name)}")
 
     def validate(self) -> None:
-        """Refuse settings that cannot be honoured."""
+        """Refuse settings that cannot be honoured, and make room for those that can."""
         if min(self) < 0:
             raise OptionError("a limit cannot be negative")
         if self.nesting > MAX_NESTING:
             raise OptionError(f"the limit nesting can be at most {MAX_NESTING}")
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES_PER_LEVEL * self.nesting))
 
 
 DEFAULT_LIMITS: Final = Limits()

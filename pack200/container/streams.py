@@ -5,6 +5,7 @@
 import io
 import lzma
 import re
+import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
@@ -139,7 +140,7 @@ class _Reader:
 
     def _lzma(self) -> Iterator[bytes]:
         form = lzma.FORMAT_XZ if self.kind == "xz" else lzma.FORMAT_ALONE
-        decoder = lzma.LZMADecompressor(form, self.limits.lzma_memory)
+        decoder = lzma.LZMADecompressor(form, min(self.limits.lzma_memory, sys.maxsize))
         feeds = self._feeds()
         while not decoder.eof:
             yield decoder.decompress(next(feeds) if decoder.needs_input else b"", _PIECE)

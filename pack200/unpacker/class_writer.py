@@ -127,11 +127,13 @@ class ClassWriter:
         write_u16_be(file, u16(minor))
         write_u16_be(file, u16(major))
         write_u16_be(file, u16(self._number_constants()))
-        self._allowance.spend(self._text_size() + len(self.out))
+        most = self._text_size() + len(self.out)
+        self._allowance.spend(most)
         for at in range(self._order.size):
             self._write_constant(self._order.at(at))
         self._fill_gaps()
         file.write(self.out.getvalue())
+        self._allowance.spend(len(file) - most)
         self.out.truncate(0)
         self.classes.size = 0
         return file.getvalue()
