@@ -157,7 +157,7 @@ def test_a_spent_budget_is_inconclusive_and_covers_nothing():
     result = compare(lambda c, _: c.define("m ()V", "nop again: goto @again"))
     assert result.inconclusive == [("T.class", "m()V", "every run used up the budget of steps")]
     assert (result.covered, result.instructions) == (3, 5)  # the constructor
-    assert result.unfinished_runs == result.runs - 1
+    assert result.unfinished_runs == 1
 
 
 def test_a_budget_that_only_one_version_spends_is_no_pass():
