@@ -34,6 +34,16 @@ class IntList:
         self.size = size + 1
 
     @final
+    def put_pair(self, first: i64, second: i64) -> None:
+        size = self.size
+        if size + 2 > len(self.values):
+            self.reserve(2 * size + 16)
+        values = self.values
+        values[size] = i32(first)
+        values[size + 1] = i32(second)
+        self.size = size + 2
+
+    @final
     def at(self, index: i64) -> i64:
         return i64(self.values[index])
 
@@ -73,9 +83,11 @@ class IdSet:
 
     def add(self, member: i64) -> None:
         one: i64 = 1
-        self._leaves[member >> 5] |= one << (member & 31)
-        self._branches[member >> 10] |= one << (member >> 5 & 31)
-        self._roots[member >> 15] |= one << (member >> 10 & 31)
+        leaf = self._leaves[member >> 5]
+        self._leaves[member >> 5] = leaf | one << (member & 31)
+        if not leaf:
+            self._branches[member >> 10] |= one << (member >> 5 & 31)
+            self._roots[member >> 15] |= one << (member >> 10 & 31)
 
     def drain(self, out: IntList) -> None:
         """Move the members to the end of `out`, in ascending order."""
@@ -104,5 +116,5 @@ def lowest_bit(word: i64) -> i64:
     """The number of the lowest bit that is set in a positive word."""
     bit = word & -word
     if bit >> 32:
-        return 32 + lowest_bit(bit >> 32)
+        return 32 + _BIT_NUMBERS[(bit >> 32) * _DE_BRUIJN >> 27 & 31]
     return _BIT_NUMBERS[bit * _DE_BRUIJN >> 27 & 31]

@@ -47,7 +47,7 @@ class Attribute:
 
 def read_attributes(cursor: Cursor) -> vec[Attribute]:
     attributes = vec[Attribute]()
-    for _ in range(cursor.u2()):
+    for _nth in range(cursor.u2()):
         attributes = append(attributes, Attribute(cursor))
     return attributes
 
@@ -96,7 +96,7 @@ class Code:
         self.max_locals: Final = cursor.u2()
         start = cursor.skip(cursor.u4())
         self.bytecode: Final = cursor.data[start : cursor.pos]
-        self.handlers: Final = [Handler(cursor) for _ in range(cursor.u2())]
+        self.handlers: Final = [Handler(cursor) for _nth in range(cursor.u2())]
         self.attributes: Final = read_attributes(cursor)
         cursor.finish("a Code attribute")
 
@@ -130,8 +130,8 @@ class ClassFile:
         self.this_index: Final = cursor.u2()
         self.super_index: Final = cursor.u2()
         self.interface_indexes: Final = read_indexes(cursor)
-        self.fields: Final = [Member(cursor) for _ in range(cursor.u2())]
-        self.methods: Final = [Member(cursor) for _ in range(cursor.u2())]
+        self.fields: Final = [Member(cursor) for _nth in range(cursor.u2())]
+        self.methods: Final = [Member(cursor) for _nth in range(cursor.u2())]
         self.attributes: Final = read_attributes(cursor)
         cursor.finish("the class file")
 
@@ -156,6 +156,6 @@ class ClassFile:
         body = self.find(self.attributes, b"BootstrapMethods")
         if body is None:
             return []
-        rows = [BootstrapMethod(body) for _ in range(body.u2())]
+        rows = [BootstrapMethod(body) for _nth in range(body.u2())]
         body.finish("the BootstrapMethods attribute")
         return rows

@@ -16,7 +16,7 @@ from pack200.ints import Ints, zeros
 # From 202, four runs of getstatic to invokestatic: of this class, the same after an aload_0, of
 # the superclass, and the same after an aload_0.
 THIS_MEMBER: Final = 202
-MEMBER_OPCODES: Final = op.INVOKESTATIC - op.GETSTATIC + 1
+MEMBER_OPCODES: Final = 7
 AFTER_ALOAD_0: Final = MEMBER_OPCODES
 OF_SUPERCLASS: Final = 2 * MEMBER_OPCODES
 THIS_INIT: Final = 230
@@ -215,7 +215,9 @@ class Subsets:
         if slot < 0 or slot + 1 >= len(self._starts) or index < 0:
             return 0
         at = i64(self._starts[slot]) + index
-        return i64(self._grouped[at]) if at < i64(self._starts[slot + 1]) else 0
+        if at >= i64(self._starts[slot + 1]):
+            return 0
+        return i64(self._grouped[at])
 
     def number(self, indexes: Ints) -> None:
         """Note in `indexes`, by id, each constant's index among those of its class."""

@@ -27,10 +27,14 @@ def code_header(max_stack: i64, extra_locals: i64, handlers: i64) -> i64:
 
 def split_code_header(header: i64) -> tuple[i64, i64, i64]:
     """The inverse of `code_header`."""
-    handlers: i64 = 0 if header < _first_header(1) else 1 if header < _first_header(2) else 2
+    handlers = _handlers(header)
     rest = header - _first_header(handlers)
     base = _header_base(handlers)
     return rest % base, rest // base, handlers
+
+
+def _handlers(header: i64) -> i64:
+    return i64(header >= _first_header(1)) + i64(header >= _first_header(2))
 
 
 def _first_header(handlers: i64) -> i64:
@@ -51,7 +55,7 @@ class CodeBands:
         self.handler_count: Final = wire.band("code_handler_count", UNSIGNED5, long)
         handlers = self.handler_count.total()
         for at in range(count):
-            handlers += split_code_header(self.headers.at(at))[2]
+            handlers += _handlers(self.headers.at(at))
         self.handler_start: Final = wire.band("code_handler_start_P", BCI5, handlers)
         self.handler_end: Final = wire.band("code_handler_end_PO", BRANCH5, handlers)
         self.handler_catch: Final = wire.band("code_handler_catch_PO", BRANCH5, handlers)

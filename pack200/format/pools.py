@@ -115,7 +115,7 @@ def unresolve(band: Band, indexes: Ints) -> None:
     shift: i32 = 1 if band.null == NULL_IS_ZERO else 0
     for at in range(band.size):
         constant = i64(values[at])
-        values[at] = (indexes[constant] if constant else -1) + shift
+        values[at] = (indexes[constant] if constant else i32(-1)) + shift
 
 
 def outside(band: Band, index: i64, pool: i64, size: i64) -> Exception:

@@ -39,7 +39,7 @@ class TextBands:
         text = BytesWriter()
         units: i64 = 0
         for index in range(self.suffix.size):
-            shared = self.prefix.take() if index else 0
+            shared = self.prefix.take() if index else i64(0)
             if shared > units:
                 raise self.prefix.fault("shares more than the text before has")
             text.truncate(shared if units == len(text) else _size_of_units(texts[-1], shared))
@@ -48,7 +48,7 @@ class TextBands:
             if count == 0:
                 count = self.big_suffix.take()
                 chars = next(big_chars) if count else chars
-            for _ in range(count):
+            for _nth in range(count):
                 put_unit(text, chars.take() & 0xFFFF)
             units = shared + count
             if len(text) > units:
@@ -74,7 +74,7 @@ def _is_continuation(byte: i64) -> bool:
 
 def _size_of_units(text: bytes, units: i64) -> i64:
     at: i64 = 0
-    for _ in range(units):
+    for _nth in range(units):
         lead: i64 = text[at]
         at += 1 if lead < 0x80 else 2 if lead < 0xE0 else 3
     return at

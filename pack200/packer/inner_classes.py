@@ -72,7 +72,7 @@ class InnerClassPacker:
         count = cursor.u2()
         if count == 0:
             raise Refusal(refusal.IRREGULAR, "its InnerClasses attribute is empty")
-        for _ in range(count):
+        for _nth in range(count):
             inner = source.constant(cursor.u2(), pools.CLASS)
             outer = source.optional(cursor.u2(), pools.CLASS)
             name = source.optional(cursor.u2(), pools.UTF8)

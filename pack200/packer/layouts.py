@@ -52,7 +52,7 @@ class LayoutPacker:
             raise Refusal(refusal.IRREGULAR, "an attribute is nested past the limit")
         offset: i64 = 0  # the last code offset
         position: i64 = 0  # the same, renumbered
-        for _ in range(times):
+        for _nth in range(times):
             for element in body.elements:
                 kind = element.kind
                 if kind == layout.CALL:

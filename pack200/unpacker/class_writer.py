@@ -74,30 +74,32 @@ class ClassWriter:
         self.out[at + 1] = u8(value & 0xFF)
 
     def set_u4(self, at: i64, value: i64) -> None:
-        self.set_u2(at, value >> 16 & 0xFFFF)
+        """Only over zeros."""
+        if value >> 16:
+            self.set_u2(at, value >> 16 & 0xFFFF)
         self.set_u2(at + 2, value & 0xFFFF)
 
     def reference(self, constant: i64) -> None:
         """A two-byte index, or 0 for null."""
         if constant:
-            self._gaps.put(len(self.out))
-            self._gaps.put(constant)
+            self._gaps.put_pair(len(self.out), constant)
             self._collect(constant)
         write_u16_be(self.out, 0)
 
     def narrow_reference(self, constant: i64) -> None:
         if constant:
-            self._narrow_gaps.put(len(self.out))
-            self._narrow_gaps.put(constant)
+            self._narrow_gaps.put_pair(len(self.out), constant)
             self._narrow.add(constant)
             self._collect(constant)
         self.out.append(0)
 
     def sized_reference(self, constant: i64, size: i64) -> None:
-        if size == 1:
+        if size == 2:
+            self.reference(constant)
+        elif size == 1:
             self.narrow_reference(constant)
-        elif size:
-            self.number(0, size - 2)
+        elif size == 4:
+            self.u2(0)
             self.reference(constant)
 
     def start_attribute(self, name: i64) -> i64:
@@ -225,17 +227,21 @@ class ClassWriter:
                 write_u16_be(file, u16(self._indexes[constants.second(constant)]))
 
     def _fill_gaps(self) -> None:
-        gaps = self._gaps
-        for at in range(0, gaps.size, 2):
-            self.set_u2(gaps.at(at), i64(self._indexes[gaps.at(at + 1)]))
-        gaps.size = 0
-        gaps = self._narrow_gaps
-        for at in range(0, gaps.size, 2):
-            index = i64(self._indexes[gaps.at(at + 1)])
+        out = self.out
+        indexes = self._indexes
+        gaps = self._gaps.values
+        for at in range(0, self._gaps.size, 2):
+            gap = i64(gaps[at])
+            index = i64(indexes[i64(gaps[at + 1])])
+            out[gap] = u8(index >> 8)
+            out[gap + 1] = u8(index & 0xFF)
+        gaps = self._narrow_gaps.values
+        for at in range(0, self._narrow_gaps.size, 2):
+            index = i64(indexes[i64(gaps[at + 1])])
             if index > 0xFF:
                 raise Misfit("it loads more than 255 constants with ldc")
-            self.out[gaps.at(at)] = u8(index)
-        gaps.size = 0
+            out[i64(gaps[at])] = u8(index)
+        self._gaps.size = self._narrow_gaps.size = 0
 
 
 def unsigned(value: i64, size: i64) -> i64:

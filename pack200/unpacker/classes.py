@@ -83,13 +83,13 @@ class ClassBuilder:
         writer.u2(_access(bands.class_attributes, flags))
         writer.reference(this_class)
         writer.reference(self._code.super_class)
-        for _ in range(self._count(bands.interface_count)):
+        for _nth in range(self._count(bands.interface_count)):
             writer.reference(bands.interface.take())
-        for _ in range(self._count(bands.field_count)):
+        for _nth in range(self._count(bands.field_count)):
             self._layouts.field = bands.field_descr.take()
             self._member(self._layouts.field, bands.field_attributes)
         self._layouts.field = 0
-        for _ in range(self._count(bands.method_count)):
+        for _nth in range(self._count(bands.method_count)):
             self._method = bands.method_descr.take()
             self._member(self._method, bands.method_attributes)
         count_at = writer.size()
@@ -123,7 +123,7 @@ class ClassBuilder:
             count += self._attribute(bands.by_index[lowest_bit(bits)])
             bits &= bits - 1
         if flags & bands.overflow_bit:
-            for _ in range(bands.attr_count.take()):
+            for _nth in range(bands.attr_count.take()):
                 count += self._attribute(bands.by_index[bands.attr_indexes.take()])
         self._writer.set_u2(count_at, count)
         return count
@@ -162,15 +162,13 @@ class ClassBuilder:
             handlers = bands.handler_count.take()
         else:
             max_stack, extra_locals, handlers = split_code_header(header)
-        arguments = self._constants.argument_slots(self._method) + (
-            0 if self._method_is_static else 1
-        )
+        arguments = self._constants.argument_slots(self._method) + i64(not self._method_is_static)
         writer.u2(max_stack)
         writer.u2(arguments + extra_locals)
         self._code.write()
         writer.u2(handlers)
         renumbering = self._code.renumbering
-        for _ in range(handlers):
+        for _nth in range(handlers):
             start = bands.handler_start.take()
             end = wrap32(start + bands.handler_end.take())
             writer.u2(renumbering.offset(start))
@@ -179,7 +177,7 @@ class ClassBuilder:
             writer.reference(bands.handler_class.take())
         flagged = header == LONG_HEADER or self._header.has(HAVE_ALL_CODE_FLAGS)
         context = self._bands.code_attributes
-        self._attributes(context, _take_flags(context) if flagged else 0)
+        self._attributes(context, _take_flags(context) if flagged else i64(0))
 
     def _bootstrap_methods(self) -> i64:
         writer = self._writer

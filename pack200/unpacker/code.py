@@ -148,7 +148,7 @@ class CodeBuilder:
             writer.u4(low + count - 1)
         else:
             writer.u4(count)
-        for _ in range(count):
+        for _nth in range(count):
             if opcode == op.LOOKUPSWITCH:
                 writer.u4(keys.take())
             self._branch(4)
@@ -158,8 +158,11 @@ class CodeBuilder:
         bands = self._bands
         if kind == _MEMBER:
             run = form - bc.THIS_MEMBER
-            owner = self.super_class if run >= bc.OF_SUPERCLASS else self.this_class
-            if run % bc.OF_SUPERCLASS >= bc.AFTER_ALOAD_0:
+            owner = self.this_class
+            if run >= bc.OF_SUPERCLASS:
+                owner = self.super_class
+                run -= bc.OF_SUPERCLASS
+            if run >= bc.AFTER_ALOAD_0:
                 writer.u1(op.ALOAD_0)
                 self.renumbering.starts.put(writer.size() - self._start)
             self._member(
@@ -176,7 +179,7 @@ class CodeBuilder:
                 raise bands.escrefsize.fault(f"holds the impossible size {size}")
             writer.sized_reference(bands.escref.take(), size)
         else:
-            for _ in range(bands.escsize.take()):
+            for _nth in range(bands.escsize.take()):
                 writer.u1(bands.escbyte.take())
 
     def _member(self, form: i64, subsets: Subsets, owner: i64) -> None:

@@ -55,7 +55,7 @@ class ConstantReader(PoolReceiver):
         else:
             kind: i64 = pool
             for at in range(bands.first.size):
-                second = bands.second.at(at) if bands.second.size else 0
+                second = bands.second.at(at) if bands.second.size else i64(0)
                 self.constants.add(kind, bands.first.at(at), second)
 
     def make_up(self, texts: list[bytes], class_names: list[bytes]) -> None:
@@ -103,7 +103,7 @@ class ConstantReader(PoolReceiver):
         arguments = IntList()
         for at in range(bands.first.size):
             arguments.size = 0
-            for _ in range(bands.second.at(at)):
+            for _nth in range(bands.second.at(at)):
                 arguments.put(bands.parts.take())
             method = self.constants.add(pools.BOOTSTRAP_METHOD, bands.first.at(at), 0)
             self.constants.set_parts(method, arguments)

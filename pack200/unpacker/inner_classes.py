@@ -70,7 +70,7 @@ class RowSelector:
         count, inner_class, local_flags, outer_class, name = bands
         local_rows = count.take()
         self._suppressed = local_rows == 0
-        for _ in range(local_rows):
+        for _nth in range(local_rows):
             inner = inner_class.take()
             flags = local_flags.take()
             row = self._table.row_of(inner)

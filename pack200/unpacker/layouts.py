@@ -42,7 +42,7 @@ class LayoutBuilder:
             self._budget.decoded.spend(VALUE_COST)  # calls take no values, and may form long chains
         writer = self._writer
         position: i64 = 0  # the last code offset, renumbered
-        for _ in range(times):
+        for _nth in range(times):
             for element in body.elements:
                 kind = element.kind
                 if kind == layout.CALL:
