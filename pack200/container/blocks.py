@@ -6,13 +6,16 @@ of its neighbours. So groups of bands are deflated apart, on two threads, and th
 
 import math
 from contextlib import suppress
+from itertools import accumulate
 from threading import Thread
 from typing import Final, final
 
 from deflate import crc32, deflate_compress
 from mypy_extensions import i64
 
-from pack200.container.splice import Splicer
+from pack200.container.deflating.bits import BitWriter
+from pack200.container.deflating.small import MAX_SIZE, deflate_small
+from pack200.container.deflating.splice import splice
 from pack200.ints import Ints, zeros
 
 # No name and no time, so that the same archive always gives the same bytes.
@@ -20,6 +23,8 @@ _GZIP_HEADER: Final = b"\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\xff"
 
 # libdeflate's level for each effort. From 10 it parses near-optimally, at a quarter of the speed.
 _LEVELS: Final = [6, 2, 5, 6, 10, 10, 10, 11, 12, 12]
+# Up to this size, by effort, our own slower deflater has a try.
+_SMALL: Final = [0, 0, 0, 0, 4 << 10, 16 << 10, *[MAX_SIZE] * 4]
 # Past this size times 2^effort a part is no band but a mass of files, which gets a quick level.
 _BULK: Final = 1 << 19
 _BULK_LEVEL: Final = 7
@@ -29,19 +34,24 @@ _STANDS_ALONE: Final = 4096
 # Parts that are this short on average may gain more from repeating one another.
 _CRUMB: Final = 400
 _WORTH_A_THREAD: Final = 16 << 10
+# Turns natural logarithms into bits, for the share of the bytes that matches do not cover.
+_LITERAL_BITS: Final = 1.1
 
 
 def gzip_parts(parts: list[bytes], effort: int) -> bytes:
     """`parts` is the archive, cut where the nature of its bytes changes."""
     size = sum([len(part) for part in parts])
-    stream = _deflate(_group(parts), effort)
+    streams = [_deflate(_group(parts), effort)]
+    if 0 < size <= _SMALL[effort]:
+        ends = list(accumulate([len(part) for part in parts]))
+        streams.append(deflate_small(b"".join(parts), ends))
     if size <= min(_CRUMB * len(parts), _MAX_GROUP):
-        stream = min(stream, _deflate([b"".join(parts)], effort), key=len)
+        streams.append(_deflate([b"".join(parts)], effort))
     checksum = 0
     for part in parts:
         checksum = crc32(part, checksum)
     trailer = checksum | (size & 0xFFFF_FFFF) << 32
-    return b"".join([_GZIP_HEADER, stream, trailer.to_bytes(8, "little")])
+    return b"".join([_GZIP_HEADER, min(streams, key=len), trailer.to_bytes(8, "little")])
 
 
 def _group(parts: list[bytes]) -> list[bytes]:
@@ -86,10 +96,6 @@ def _cost(counts: Ints) -> float:
     return bits + _LITERAL_BITS * total * math.log(total)
 
 
-# Turns natural logarithms into bits, for the share of the bytes that matches do not cover.
-_LITERAL_BITS: Final = 1.1
-
-
 def _deflate(groups: list[bytes], effort: int) -> bytes:
     jobs = []
     for group in groups or [b""]:
@@ -99,10 +105,10 @@ def _deflate(groups: list[bytes], effort: int) -> bytes:
         for start in range(0, len(group) or 1, _MAX_GROUP):
             jobs.append(_Job(memoryview(group)[start : start + _MAX_GROUP], level))
     _run_all(jobs)
-    splicer = Splicer()
+    out = BitWriter()
     for job in jobs:
-        splicer.add(job.take(), job is jobs[-1])
-    return splicer.finish()
+        splice(out, job.take(), job is jobs[-1])
+    return out.finish()
 
 
 @final

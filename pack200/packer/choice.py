@@ -44,6 +44,10 @@ _PLANS: Final = [
 _STRETCHES: Final = 4  # that make up a sample
 _FEWEST_FOR_POP: Final = 100
 _FEWEST_FOR_RUN: Final = 2048
+# In bytes, what a trial does not show: rare bytes in the stream, and further deflate blocks.
+_SPECIFIER_COST: Final = 4
+_PIECE_COST: Final = 8
+_HOPELESS: Final = 1 << 60
 
 
 def encode_bands(bands: list[tuple[Coding, Ints]], effort: int) -> tuple[bytes, list[bytes]]:
@@ -115,11 +119,11 @@ class _Search:
         return self._best_of(rivals, sample, count)
 
     def _best_of(self, schemes: list[Scheme], sample: Ints, count: i64) -> _Trial:
-        best = _Trial(self._default, 1 << 60)
+        best = _Trial(self._default, _HOPELESS)
         for scheme in schemes:
             size = _deflated_size(scheme.encode(sample)[0]) * count // len(sample)
             if scheme is not self._default:
-                size += 1 + len(specify(scheme, self._default))
+                size += _SPECIFIER_COST + len(specify(scheme, self._default))
             best = best.or_better(_Trial(scheme, size))
         return best
 
@@ -148,13 +152,10 @@ class _Search:
         counts, schemes = _parts(head.scheme, middle)
         more_counts, more_schemes = _parts(tail.scheme, len(values) - middle)
         if _run_length(counts[-1]) != counts[-1]:
-            return _Trial(self._default, 1 << 60)
+            return _Trial(self._default, _HOPELESS)
         schemes += more_schemes
         run = Run(counts + more_counts[:-1], schemes[:-1], schemes[-1])
         return _Trial(run, head.size + tail.size + _PIECE_COST)
-
-
-_PIECE_COST: Final = 8
 
 
 def _direct(default: Coding, smallest: i64, largest: i64) -> list[Scheme]:
@@ -211,7 +212,7 @@ def _sample(values: Ints, size: i64) -> Ints:
 
 
 def _run_length(wanted: i64) -> i64:
-    """The nearest length, from below, that a run's specifier can state and halving keeps so."""
+    """A power of two near `wanted`: a run's specifier can state it, and its halves too."""
     length: i64 = 1
     while 2 * length <= min(wanted + wanted // 2, 1 << 20):
         length *= 2

@@ -12,6 +12,7 @@ from pack200.ints import Ints, zeros
 # A value that comes again this soon is cheap anyway, as a small difference or in a match.
 _NEARBY: Final = 32
 _FEWEST_VISITS: Final = 3
+_MOST_DISTINCT: Final = 1 << 17  # bounds the memory; the rest of such a band goes uncounted
 
 
 def rank_favourites(values: Ints) -> Ints:
@@ -31,9 +32,6 @@ def rank_favourites(values: Ints) -> Ints:
         if visits[number] >= _FEWEST_VISITS
     ]
     return vec[i32]([numbering.values[key & 0xFFFF_FFFF] for key in sorted(keys)])
-
-
-_MOST_DISTINCT: Final = 1 << 17
 
 
 def table_of(ranked: Ints, size: i64) -> Ints:

@@ -16,6 +16,9 @@ from pack200.format.band import Band
 from pack200.format.constants import Constants
 from pack200.ints import IntList, Ints, zeros
 
+# With fewer, references are cheap in any order, and one sorted list of texts shares the most.
+_FEWEST_DESCRS: Final = 50
+
 
 def jdk_order(constants: Constants, members: list[IntList]) -> list[Ints]:
     """The JDK packer's order. A class that it normalised keeps its bytes only under this one."""
@@ -27,6 +30,8 @@ def jdk_order(constants: Constants, members: list[IntList]) -> list[Ints]:
 
 def compact_order(constants: Constants, members: list[IntList], bands: list[Band]) -> list[Ints]:
     """Puts constants where they are first used, so that a new one is the last plus one."""
+    if members[pools.DESCR].size < _FEWEST_DESCRS:
+        return jdk_order(constants, members)
     order = _Order(constants, members, like_jdk=False)
 
     def used(*endings: str) -> list[Ints]:

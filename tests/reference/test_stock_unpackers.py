@@ -9,8 +9,11 @@ import hand_built
 import pack200
 from fuzz_targets import class_mutants
 from pack200 import Entry
+from pack200.packer.options import AttributeRule
 from support import layouts
-from support.packing import EXTRAS, HARD_CLASSES, WITH_EXTRAS, class_entries, pack
+from support.assembler import u4
+from support.packing import EXTRAS, HARD_CLASSES, WITH_EXTRAS, attribute, class_entries, made, pack
+from support.schemes import SHAPED_BANDS
 
 pytestmark = pytest.mark.reference
 
@@ -49,6 +52,16 @@ def test_mutants(agrees, batch):
 def test_random_layouts(agrees, example):
     rule, occurrences = example
     assert agrees(pack(class_entries([layouts.class_with(occurrences)]), attributes=(rule,))[1])
+
+
+@pytest.mark.parametrize("shape", SHAPED_BANDS)
+@pytest.mark.parametrize("effort", [2, 5, 9])
+def test_chosen_codings(agrees, shape, effort):
+    values = [value % 2**32 for value in SHAPED_BANDS[shape]]
+    entries = class_entries([made(attribute("Numbers", u4(len(values), *values)))])
+    rule = AttributeRule("class", "Numbers", "NI[I]")
+    packed, archive = pack(entries, attributes=(rule,), effort=effort)
+    assert packed.classes == 1 and agrees(archive)
 
 
 @pytest.mark.parametrize("segment_limit", [None, 0])

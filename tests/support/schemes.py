@@ -1,5 +1,8 @@
 """Hypothesis strategies for values together with a scheme that carries them."""
 
+import random
+from itertools import accumulate
+
 from hypothesis import strategies as st
 from librt.vecs import vec
 from mypy_extensions import i32
@@ -69,3 +72,20 @@ def _pops(draw, default, values):
     )
     pop.favourites = favourites
     return pop
+
+
+def _shaped_bands():
+    rng = random.Random(0)
+    steps = list(accumulate(rng.choices(range(-2, 9), k=2048), initial=70_000))[1:]
+    few = rng.choices(rng.sample(range(1 << 30), 20), k=2048)
+    many = rng.choices(rng.sample(range(LEAST, GREATEST), 600), k=4000)
+    return {
+        "small steps": steps,
+        "few large values": few,
+        "many favourites": many,
+        "steps, then few values": steps + rng.choices(range(100), k=2048),
+    }
+
+
+SHAPED_BANDS = _shaped_bands()
+"""Bands in which one kind of scheme does best."""
