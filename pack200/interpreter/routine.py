@@ -7,6 +7,7 @@ each operand a fixed slot in the frame, and keeps unverified code inside its fra
 from typing import TYPE_CHECKING, Final, final
 
 from librt.strings import read_i8, read_i16_be, read_u16_be
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from pack200.classfile import constants as cp
@@ -109,11 +110,10 @@ class Routine:
         self.symbols: Final = symbols
         self.locals: Final = code.max_locals
         self.size: Final = code.max_locals + code.max_stack + 1  # `swap` needs a spare slot
-        self.instructions: Final[list[Instruction]] = []
         self.catches: Final[list[Catch]] = []
         self._result_kind: Final = result_kind
         self._indexes: Final = [-1] * len(code.bytecode)
-        self._decode()
+        self.instructions: Final = _decode(code.bytecode, self._indexes)
         self.reach(self._index_at(0), empty)
         for row in code.handlers:
             name = symbols.class_name(row.class_index) if row.class_index else None
@@ -152,15 +152,6 @@ class Routine:
             pending.append(index)
         elif instruction.stack is not stack:
             raise ClassFormatError("two paths meet with different operand stacks")
-
-    def _decode(self) -> None:
-        bytecode = self.code.bytecode
-        pc: i64 = 0
-        while pc < len(bytecode):
-            end = instruction_end(bytecode, pc)
-            self._indexes[pc] = len(self.instructions)
-            self.instructions.append(_decoded(bytecode, pc))
-            pc = end
 
     def _index_at(self, pc: i64) -> i64:
         if pc < 0 or pc >= len(self._indexes) or self._indexes[pc] < 0:
@@ -267,6 +258,18 @@ class Routine:
 
 def has_receiver(opcode: i64) -> bool:
     return op.GETFIELD <= opcode <= op.INVOKESPECIAL or opcode == op.INVOKEINTERFACE
+
+
+def _decode(bytecode: bytes, indexes: list[int]) -> vec[Instruction]:
+    """Also notes each instruction's index at its offset."""
+    instructions = vec[Instruction]()
+    pc: i64 = 0
+    while pc < len(bytecode):
+        end = instruction_end(bytecode, pc)
+        indexes[pc] = len(instructions)
+        instructions = append(instructions, _decoded(bytecode, pc))
+        pc = end
+    return instructions
 
 
 def _decoded(bytecode: bytes, pc: i64) -> Instruction:

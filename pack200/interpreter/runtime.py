@@ -24,7 +24,7 @@ from pack200.interpreter.resolution import (
 )
 from pack200.interpreter.routine import Instruction
 from pack200.interpreter.signals import Fault, Thrown
-from pack200.interpreter.slots import wrong_type
+from pack200.interpreter.slots import CAPACITY, wrong_type
 from pack200.limits import Limits
 
 MAX_CALLBACKS: Final = 256
@@ -138,14 +138,13 @@ class Runtime(Machine):
         self._room -= size
 
     def _measure_heap(self) -> i64:
-        references = self.slots.references
-        top = self.top()
-        references[top:] = [None] * (len(references) - top)
-        roots: list[object] = [references[:top], self.globals, self._interned]
+        self.slots.release_from(self.top())
+        roots: list[object] = [self.globals, self._interned]
+        roots.extend([self.slots.references[slot] for slot in range(self.top())])
         for cls in self.loader.classes.values():
             roots.extend([field.value for field in cls.fields.values()])
         size = heap.reachable_size(roots)
-        self.spend(size // heap.POINTER_SIZE)
+        self.spend(CAPACITY // 8 + size // heap.POINTER_SIZE)
         return size
 
     def instantiate(self, cls: JavaClass) -> Instance:

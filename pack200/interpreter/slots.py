@@ -25,7 +25,7 @@ class Slots:
     def __init__(self) -> None:
         self.wholes: Final = vec[i64]([0] * CAPACITY)
         self.reals: Final = vec[float]([0.0] * CAPACITY)
-        self.references: Final[list[Instance | None]] = [None] * CAPACITY
+        self.references: Final = vec[Instance | None]([None] * CAPACITY)
 
     def get(self, slot: i64, kind: i64) -> Any:
         """The value as a variable of this kind would hold it."""
@@ -61,6 +61,11 @@ class Slots:
         if instance is None:
             raise Fault("java/lang/NullPointerException")
         return instance
+
+    def release_from(self, top: i64) -> None:
+        """Drop the references that finished calls have left behind."""
+        for slot in range(top, CAPACITY):
+            self.references[slot] = None
 
     def move(self, source: i64, target: i64, kind: i64) -> None:
         if kind == kinds.REFERENCE:
