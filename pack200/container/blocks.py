@@ -45,7 +45,7 @@ def gzip_parts(parts: list[bytes], effort: int) -> bytes:
     if 0 < size <= _SMALL[effort]:
         ends = list(accumulate([len(part) for part in parts]))
         streams.append(deflate_small(b"".join(parts), ends))
-    if size <= min(_CRUMB * len(parts), _MAX_GROUP):
+    if size <= _CRUMB * len(parts):
         streams.append(_deflate([b"".join(parts)], effort))
     checksum = 0
     for part in parts:

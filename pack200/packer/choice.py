@@ -13,7 +13,7 @@ from pack200.coding.bhsd import BYTE1, SIGNED5, Coding, coding_of, narrowest
 from pack200.coding.pop import Pop, split, with_sentinel
 from pack200.coding.run import Run
 from pack200.coding.scheme import Scheme
-from pack200.coding.specifier import specify
+from pack200.coding.specifier import TOKEN_LOWS, specify
 from pack200.coding.writer import write_band
 from pack200.ints import Ints, zeros
 from pack200.packer.favourites import rank_favourites, table_of
@@ -42,6 +42,8 @@ _PLANS: Final = [
     _Plan(32768, 524288, [8, 24, 64, 128, 255, 765, 1275, 4095], 3),
 ]
 _STRETCHES: Final = 4  # that make up a sample
+_INCOMPRESSIBLE: Final = 52  # libdeflate stores fewer bytes than this
+_SMALL_RANGE: Final = 191  # Huffman codes alone serve such values as well as tokens would
 _FEWEST_FOR_POP: Final = 100
 _FEWEST_FOR_RUN: Final = 2048
 # In bytes, what a trial does not show: rare bytes in the stream, and further deflate blocks.
@@ -94,14 +96,13 @@ class _Search:
         smallest, largest = _span(values)
         sample = _sample(values, self._plan.sample)
         best = self._plain(sample, count, smallest, largest)
-        if count >= _FEWEST_FOR_POP and self._plan.tables and largest - smallest > 191:
+        if count >= _FEWEST_FOR_POP and self._plan.tables and largest - smallest > _SMALL_RANGE:
             ranked = rank_favourites(values)
-            for size in self._plan.tables:
-                if len(ranked):
-                    table = table_of(ranked, size)
-                    best = best.or_better(self._pop(table, sample, count, smallest, largest))
-                if size >= len(ranked):
-                    break
+            for size in self._plan.tables if len(ranked) else []:
+                pop = self._pop(table_of(ranked, size), sample, count, smallest, largest)
+                best = best.or_better(pop)
+                if size >= len(ranked) or pop.size > best.size + best.size // 12:
+                    break  # a longer table would not make up so much
         if cuts and _FEWEST_FOR_RUN <= count <= self._plan.sample:
             best = best.or_better(self._halves(values, cuts - 1))
         return best
@@ -129,7 +130,8 @@ class _Search:
 
     def _pop(self, table: Ints, sample: Ints, count: i64, smallest: i64, largest: i64) -> _Trial:
         tokens, others = split(table, sample)
-        favoured = self._plain(with_sentinel(table), len(table) + 1, smallest, largest)
+        ascending = _delta(self._default, smallest, largest)
+        favoured = self._best_of(ascending, with_sentinel(table), len(table) + 1)
         token_coding = narrowest(0, len(table), 0, 0)
         size = favoured.size + self._best_of([token_coding], tokens, count).size
         if len(others):
@@ -138,10 +140,10 @@ class _Search:
         else:  # the band may have some that the sample has not
             fits = len(sample) == count or self._default.carries(smallest, largest)
             unfavoured = _Trial(self._default if fits else SIGNED5, 0)
-        implied = token_coding is BYTE1
-        pop = Pop(
-            favoured.scheme, None if implied else token_coding, 4 * implied, unfavoured.scheme
-        )
+        if token_coding is BYTE1:  # any L implies it, and saves a byte
+            pop = Pop(favoured.scheme, None, TOKEN_LOWS[1], unfavoured.scheme)
+        else:
+            pop = Pop(favoured.scheme, token_coding, 0, unfavoured.scheme)
         pop.favourites = table
         return _Trial(pop, size + unfavoured.size + _PIECE_COST)
 
@@ -162,6 +164,8 @@ def _direct(default: Coding, smallest: i64, largest: i64) -> list[Scheme]:
     """The codings without differences that are worth a trial."""
     if smallest < 0:
         codings = [narrowest(smallest, largest, 1, 0), coding_of(5, 4, 1, 0), SIGNED5]
+    elif largest < default.low and not (default.sign_bits or default.delta):
+        codings = []  # the default already sends each value as one byte
     elif largest < 256:
         codings = [BYTE1]
     elif largest < 65536:
@@ -186,6 +190,8 @@ def _usable(codings: list[Coding], smallest: i64, largest: i64) -> list[Scheme]:
 
 
 def _deflated_size(data: bytes) -> i64:
+    if len(data) < _INCOMPRESSIBLE:
+        return len(data)
     return min(len(data), len(deflate_compress(data, 1)))
 
 

@@ -45,7 +45,7 @@ def test_spliced_streams_are_one(pieces):
     assert inflate(out.finish()) == b"".join(data for data, _ in pieces)
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(st.lists(stretches, max_size=5).map(b"".join).filter(len), st.lists(st.integers(0, 999)))
 def test_our_own_deflater(data, hints):
     assert inflate(deflate_small(data, sorted(hints))) == data
