@@ -18,7 +18,7 @@ sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 
 from pack200 import Limits
 from segments import BYTE1, UNSIGNED5, Segment
-from support.assembler import ClassBuilder, table, u2
+from support.assembler import ClassBuilder, assemble, table, u2
 
 DEFAULT = Limits()
 CASES = {}
@@ -65,6 +65,12 @@ def classes_sharing(segment, count, flags=0x21):
     for name in ("this", "super", "interface_count", "field_count", "method_count", "flags_lo"):
         segment.bands[f"class_{name}"] *= count
     return segment
+
+
+def large_constant_in(count):
+    segment = Segment()
+    segment.layouts("class", [segment.utf8("x" * 65535) + 1] * count)
+    return gzip.compress(classes_sharing(segment, count, 1 << 17).build())
 
 
 def zipped(entries):
@@ -159,6 +165,20 @@ def a_deep_annotation():
     return nested_annotation(DEFAULT.nesting + 4)
 
 
+@case("manifest_lines", "verify")
+def a_long_manifest():
+    lines = "Name: a\n\n" * (DEFAULT.manifest_lines // 2) + "\n"
+    return zipped({"META-INF/MANIFEST.MF": lines, "META-INF/A.SF": ""})
+
+
+@case("verifier_steps", "verify")
+def a_frame_copied_at_every_branch():
+    builder = ClassBuilder()
+    code = assemble("iconst_0 wide istore", u2(65534), assemble("iconst_0 ifeq", u2(3)) * 16_000)
+    builder.method("m", "()V", builder.code(code + assemble("return"), locals=65535))
+    return builder.build()
+
+
 # Little input, much work
 
 
@@ -190,9 +210,7 @@ def zero_width_elements():
 
 @case("decoded_size")
 def a_large_constant_in_many_classes():
-    segment = Segment()
-    segment.layouts("class", [segment.utf8("x" * 65535) + 1] * 100_000)
-    return gzip.compress(classes_sharing(segment, 100_000, 1 << 17).build())
+    return large_constant_in(100_000)
 
 
 @case("decoded_size")
@@ -239,6 +257,12 @@ def many_definitions():
 def many_segments_with_long_layouts():
     segment = Segment().add_class(flags=3 << 21 | 3 << 27).put(class_attr_calls=[0] * 4)
     return gzip.compress(segment.layouts("class", *[[0]] * 4).build() * DEFAULT.segments)
+
+
+@case("decoded_size", "unpack --nested")
+def many_members_that_each_grow_greatly():
+    member = large_constant_in(3500)
+    return zipped({f"{number}.jar.pack.gz": member for number in range(200)})
 
 
 @case("decoded_size", "pack")

@@ -81,6 +81,31 @@ def test_limits_too_large_for_a_machine_word_are_no_limits():
     assert pack200.diff(jar, archive, limits=huge).same and pack200.verify(jar, limits=huge).ok
 
 
+@pytest.mark.parametrize("call", ["pack", "verify", "repack"])
+def test_manifest_lines(call):
+    jar = oversized.zipped({"META-INF/MANIFEST.MF": "A: b\r\n" * 3, "META-INF/A.SF": "A: b\r" * 2})
+    getattr(pack200, call)(jar, limits=Limits(manifest_lines=5))
+    with pytest.raises(LimitError, match="manifest_lines=4"):
+        getattr(pack200, call)(jar, limits=Limits(manifest_lines=4))
+
+
+def test_nested_archives_share_the_decoded_size():
+    member = oversized.large_constant_in(20)
+    options = {
+        "options": pack200.UnpackOptions(nested=True),
+        "limits": Limits(decoded_size=2 << 20),
+    }
+    assert pack200.unpack(oversized.zipped({"a.pack.gz": member}), **options).entries == 1
+    with pytest.raises(LimitError, match="decoded_size"):
+        pack200.unpack(oversized.zipped({"a.pack.gz": member, "b.pack.gz": member}), **options)
+
+
+def test_huge_classes_are_compared_and_not_explained():
+    old, new = (made(attribute("Large", fill * 600_000)) for fill in (b"a", b"b"))
+    [difference] = pack200.diff(old, new).differences
+    assert "too large to show" in difference.heading
+
+
 def test_the_packer_keeps_to_the_limit_on_segments():
     entries = class_entries([made(attribute("Empty", b""))] * 3)
     with pytest.raises(LimitError, match="segments=2"):

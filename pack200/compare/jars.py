@@ -20,6 +20,7 @@ from pack200.limits import Limits
 MOST_PLACES: Final = 10  # shown of one entry
 _UNPACKER_COMMENT: Final = b"PACK200"  # what unpackers give a jar that had no comment
 _LARGEST_TEXT: Final = 1 << 20  # bytes of a resource that is shown line by line
+_LARGEST_CLASS: Final = 1 << 19  # that is explained: an outline takes up to 500 times the bytes
 
 
 class _Placed(NamedTuple):
@@ -58,6 +59,8 @@ def compare_contents(old: Entry, new: Entry, limits: Limits) -> list[Difference]
             return []
     except ClassFormatError as error:
         return [Difference("class", old.name, f"the bytes differ, and one is malformed: {error}")]
+    if max(len(old.data), len(new.data)) > _LARGEST_CLASS:
+        return [Difference("class", old.name, "the classes differ, and are too large to show how")]
     places = islice(explain(old.data, new.data, limits), MOST_PLACES)
     found = [Difference("class", old.name, *place) for place in places]
     # The verdict never rests on the explanation.

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from pack200.container.entry import Entry
+from pack200.limits import DEFAULT_LIMITS, Limits
 
 MANIFEST_NAME = "META-INF/MANIFEST.MF"
 
@@ -99,9 +100,10 @@ def parse(data: bytes) -> Manifest:
     return Manifest(main, {name: _merge(group) for name, group in groups.items()})
 
 
-def find(entries: Iterable[Entry]) -> Manifest | None:
+def find(entries: Iterable[Entry], limits: Limits = DEFAULT_LIMITS) -> Manifest | None:
     """A jar's manifest, if it has one."""
-    return next((parse(entry.data) for entry in entries if is_manifest(entry.name)), None)
+    found, _ = _signing_entries(entries, limits)
+    return None if found is None else parse(found.data)
 
 
 def is_manifest(name: str) -> bool:
@@ -118,19 +120,19 @@ def is_signed(entries: Iterable[Entry]) -> bool:
     return any(_is_signature_file(entry.name) for entry in entries)
 
 
-def signed_names(entries: Iterable[Entry]) -> set[str]:
+def signed_names(entries: Iterable[Entry], limits: Limits = DEFAULT_LIMITS) -> set[str]:
     """The names whose bytes a signature covers: none, if the jar is not signed."""
-    manifest, signatures = _signing_entries(entries)
+    manifest, signatures = _signing_entries(entries, limits)
     if manifest is None or not signatures:
         return set()
     return {name for name, section in parse(manifest.data).sections.items() if section.digests()}
 
 
-def check_digests(entries: Iterable[Entry]) -> DigestReport:
+def check_digests(entries: Iterable[Entry], limits: Limits = DEFAULT_LIMITS) -> DigestReport:
     """Check the entries against the manifest, and the manifest against each signature file."""
     if isinstance(entries, Iterator):
         entries = list(entries)
-    found, signatures = _signing_entries(entries)
+    found, signatures = _signing_entries(entries, limits)
     raw = b"" if found is None else found.data
     manifest = parse(raw)
     verdicts = [(entry.name, manifest.confirms(entry.name, entry.data)) for entry in entries]
@@ -165,7 +167,7 @@ def _is_signature_file(name: str) -> bool:
     return name[-3:].upper() == ".SF" and is_signature_part(name)
 
 
-def _signing_entries(entries: Iterable[Entry]) -> tuple[Entry | None, list[Entry]]:
+def _signing_entries(entries: Iterable[Entry], limits: Limits) -> tuple[Entry | None, list[Entry]]:
     """The manifest and the signature files."""
     manifest = None
     signatures = []
@@ -174,6 +176,8 @@ def _signing_entries(entries: Iterable[Entry]) -> tuple[Entry | None, list[Entry
             manifest = entry
         elif _is_signature_file(entry.name):
             signatures.append(entry)
+    texts = [entry.data for entry in [manifest, *signatures] if entry is not None]
+    limits.check("manifest_lines", sum(max(map(text.count, (b"\n", b"\r"))) for text in texts))
     return manifest, signatures
 
 

@@ -74,11 +74,13 @@ def execute(
     return problems, execution
 
 
-def signature(original: Iterable[Entry], rebuilt: Iterable[Entry]) -> tuple[list[Problem], str]:
+def signature(
+    original: Iterable[Entry], rebuilt: Iterable[Entry], limits: Limits
+) -> tuple[list[Problem], str]:
     """Also says whether the jar is `unsigned`, `valid`, `broken` or `already broken`."""
     if not manifest.is_signed(original):
         return [], "unsigned"
-    reports = manifest.check_digests(original), manifest.check_digests(rebuilt)
+    reports = [manifest.check_digests(entries, limits) for entries in (original, rebuilt)]
     before, after = ({*report.changed, *report.broken_signatures} for report in reports)
     problems = [
         Problem("signature", f"{printable(name)} no longer has the digest that was signed")

@@ -28,6 +28,7 @@ class _Nesting:
         self.limits = limits
         self.entries = 0
         self.size = 0
+        self.members = 0
 
     def gather(self, jar: Jar) -> Jar:
         """`jar` with its entries in a list, since the manifest may be the last of them."""
@@ -42,10 +43,12 @@ class _Nesting:
 
     def expand(self, jar: Jar, depth: int) -> Jar:
         """A new jar, or `jar` itself if it holds nothing to unpack."""
-        signed = manifest.find(jar.entries) if manifest.is_signed(jar.entries) else None
+        is_signed = manifest.is_signed(jar.entries)
+        signed = manifest.find(jar.entries, self.limits) if is_signed else None
         taken = {entry.name for entry in jar.entries}
         entries = list(jar.entries)
         changed = False
+        self.members += sum(entry.name.lower().endswith(SUFFIX) for entry in entries)
         for index, entry in enumerate(entries):
             if not entry.name.lower().endswith(SUFFIX) or sniff.kind(entry.data) is None:
                 continue
@@ -65,7 +68,8 @@ class _Nesting:
         self, archive: bytes, name: str, signed: manifest.Manifest | None, depth: int
     ) -> bytes:
         self.limits.check("nested_archives", depth)
-        for data in self._layouts(Contents(archive, self.limits), depth):
+        share = self.limits._replace(decoded_size=self.limits.decoded_size // self.members)
+        for data in self._layouts(Contents(archive, share), depth):
             if signed is None or signed.confirms(name, data) is not False:
                 return data
         raise JarError(f"no known layout of {printable(name)} has the digest that was signed")

@@ -58,7 +58,7 @@ def repack(
     data = read_source(source, limits)
     jar = read_jar(data, limits)
     before = list(jar.entries)
-    signed = manifest.signed_names(before)
+    signed = manifest.signed_names(before, limits)
     jar = Jar(before, jar.prefix, jar.comment)
     passed: list[PassedClass] = []
     if options.effort > 0:

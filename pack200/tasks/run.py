@@ -67,7 +67,7 @@ def _load_program(source: Source, limits: Limits) -> tuple[dict[str, bytes], str
     """The classes by name, and the one to run unless the caller names another."""
     entries = list(load_jar(source, limits).entries)
     classes = {each.name[:-6]: each.data for each in entries if each.name.endswith(".class")}
-    found = manifest.find(entries)
+    found = manifest.find(entries, limits)
     if found is not None or len(classes) != 1:
         return classes, None if found is None else found.main_class
     (name,) = classes

@@ -34,7 +34,7 @@ _REBUILT_POOL: Final = b"".join(
 
 def pack_keeping_signatures(jar: Jar, options: PackOptions, limits: Limits) -> Packed:
     """`jar.entries` is gone through more than once."""
-    names = manifest.signed_names(jar.entries)
+    names = manifest.signed_names(jar.entries, limits)
     if not names:
         return pack_entries(jar, options, limits)
     signed = [entry for entry in jar.entries if entry.name in names]

@@ -130,7 +130,7 @@ class _Journey:
         if self.options.execute:
             self._execute(original, rebuilt)
         with self._check("signature") as found:
-            problems, trip.signature = checks.signature(original.entries, rebuilt.entries)
+            problems, trip.signature = checks.signature(original.entries, rebuilt.entries, limits)
             found += problems
         with self._check("second trip") as found:
             options = PackOptions(self.options.effort)

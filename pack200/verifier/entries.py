@@ -47,7 +47,7 @@ def verify_inputs(inputs: list[Input], classpath: list[Input], limits: Limits) -
         found = [*found, *_verify_classes(verifier, classes)]
         if manifest.is_signed(entries):
             signed = True
-            found += _digest_failures(entries)
+            found += _digest_failures(entries, limits)
         failures += [failure._replace(source=source) for failure in found]
     return Verification(
         classes=sum(len(classes) + len(unreadable) for classes, unreadable in read),
@@ -94,8 +94,8 @@ def _verify_classes(verifier: Verifier, classes: list[_Class]) -> Iterator[Failu
             yield from (failure._replace(entry=each.entry) for failure in failures)
 
 
-def _digest_failures(entries: Sequence[Entry]) -> list[Failure]:
-    report = manifest.check_digests(entries)
+def _digest_failures(entries: Sequence[Entry], limits: Limits) -> list[Failure]:
+    report = manifest.check_digests(entries, limits)
     faults = {
         "the entry does not have the digest that the manifest gives for it": report.changed,
         "the manifest does not have the digests that this file signed": report.broken_signatures,
