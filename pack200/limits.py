@@ -37,7 +37,7 @@ class Limits(NamedTuple):
     """Levels in an attribute layout, an annotation or a constant's bootstrap arguments."""
     manifest_lines: int = 2_000_000
     """Lines in one jar's manifest and signature files together."""
-    verifier_steps: int = 50_000_000
+    verifier_steps: int = 20_000_000
     """Steps to verify one class, such as copying or comparing one slot of a frame."""
 
     def check(self, name: str, amount: int) -> None:
