@@ -73,6 +73,10 @@ class Judge:
         self.verifier.hierarchy.add(name, self.files[name])
         return next(iter(failures), None), list(self.verifier.assumptions)
 
+    def superclasses(self, file):
+        name = file.pool.class_name(file.super_index)
+        return [name, *self.superclasses(self.files[name])] if name in self.files else []
+
 
 def read_classes(jar):
     with zipfile.ZipFile(jar) as archive:
@@ -111,18 +115,28 @@ def make_mutants(classes, count, random):
 
 def outcome(judge, mutant, verdict):
     """How our verdict compares with HotSpot's, and our failure."""
-    failure, assumptions = judge(mutant.name, mutant.data)
+    failure, _ = judge(mutant.name, mutant.data)
     if verdict == "ok":
         return "both accept" if failure is None else "FALSE ALARM", failure
     if failure is not None:
         return "both reject", failure
-    # Linking one class loads and links others, which the change may have broken.
-    words = re.findall(rb"[\w$/]+", verdict.encode())
-    words += re.findall(rb"[\w$/]+", verdict.replace(".", "/").encode())
-    blamed = sorted(set(words) & judge.files.keys() - {mutant.name})
-    if judge(mutant.name, mutant.data, blamed)[0]:
-        return "both reject another class, which the change broke", None
-    return "a miss that rests on a reported assumption" if assumptions else "MISSED", None
+    if verdict.startswith("LinkageError Illegal class file encountered"):
+        return "verified by both, but a later stage of HotSpot refuses the subroutines", None
+    if "cannot inherit from final class java." in verdict:
+        return "extends a platform class that is final in JDK 25, but not in our table", None
+    # Linking a class links its superclasses, and loads others, which the change may have broken.
+    words = re.findall(rb"[\w$/]+", f"{verdict} {verdict.replace('.', '/')}".encode())
+    words += judge.superclasses(ClassFile(mutant.data))
+    others = sorted(set(words) & judge.files.keys() - {mutant.name})
+    failure, assumptions = judge(mutant.name, mutant.data, others)
+    if failure is not None:
+        return "both reject another class, which the change broke", failure
+    if assumptions:
+        return "a miss that rests on a reported assumption", None
+    error, _, missing = verdict.partition(" ")
+    if error == "NoClassDefFoundError" and missing.encode() not in mutant.data:
+        return "HotSpot cannot find a class that only another class names", None
+    return "MISSED", None
 
 
 def compare(jar, count, seed):
@@ -133,7 +147,7 @@ def compare(jar, count, seed):
     verdicts = hotspot.verdicts([(each.name, each.data) for each in mutants], classes.items())
     for mutant, verdict in zip(mutants, verdicts, strict=True):
         result, failure = outcome(judge, mutant, verdict)
-        if not result.startswith("both"):
+        if result not in ("both accept", "both reject"):
             print(f"{result}: {jar.name}", *mutant[:-1])
             print(f"  HotSpot: {verdict[:300]}\n  ours:    {failure}", flush=True)
         yield mutant, verdict, result
