@@ -1,12 +1,12 @@
 """Time the interpreter beside `java -Xint`, and differential execution beside the JDK's packer.
 
-Each time is the least of several runs. Run it with the Python of the environment that pack200 is
-installed in, on a quiet machine.
+Each time is the least CPU time of several runs. Run it with the Python of the environment that
+pack200 is installed in, on a quiet machine.
 """
 
 import argparse
+import os
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
 
@@ -19,12 +19,12 @@ SCALE = 100
 
 
 def best(work, runs):
-    """The least wall time of the work, and its result."""
+    """The least CPU time of the work, child processes included, and its result."""
     times = []
     for _ in range(runs):
-        start = time.perf_counter()
+        start = sum(os.times()[:4])
         result = work()
-        times.append(time.perf_counter() - start)
+        times.append(sum(os.times()[:4]) - start)
     return min(times), result
 
 

@@ -110,6 +110,8 @@ def _link_call(vm: "Runtime", caller: JavaClass, reference: Reference, opcode: i
         return sites.VirtualCall(vm, method)
     if method.is_abstract:
         raise Fault(ABSTRACT_METHOD, str(method))
+    if method.name == "<init>" and method.owner.name == OBJECT:
+        return sites.Constant(vm, kinds.VOID, None)  # it is empty, and every `new` ends in it
     return sites.DirectCall(vm, method)
 
 

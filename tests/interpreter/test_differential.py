@@ -65,6 +65,12 @@ def shifted_handler(c, wrong):
     c.define("m ()I", *calls, "iconst_0 ireturn iconst_1 ireturn", handlers=[row])
 
 
+def shortened_handler(c, wrong):
+    calls = [c.call(f"static x/Y {name} ()V") for name in "fgh"]
+    row = 0, 9 - 3 * wrong, 11, c.cls("x/Failure")
+    c.define("m ()I", *calls, "iconst_0 ireturn iconst_1 ireturn", handlers=[row])
+
+
 def caught_class(c, wrong):
     row = 0, 3, 5, c.cls(["x/Failure", "x/Other"][wrong])
     c.define(
@@ -106,6 +112,7 @@ FAULTS = {
     swapped_fields: ("putfield T a I: T#1, 1", "putfield T b I: T#1, 1"),
     array_write: ("[I#1", "[I#1"),
     shifted_handler: ("returns: 1", "throws: x/Failure#1"),
+    shortened_handler: ("returns: 1", "throws: x/Failure#1"),
     caught_class: ("returns: 1", "throws: x/Failure#1"),
     cast_class: ("checkcast x/A", "checkcast x/B"),
     bootstrap_argument: ("with (nan, 0)", "with (nan, 1)"),

@@ -48,7 +48,8 @@ class Explorer:
         self._untaken: Final[list[set[int] | None]] = [None] * size  # None until it is reached
         self._goals: Final[list[_Goal]] = []
         self._openings: Final[list[list[int]]] = [[]]  # to run as they are
-        self._uncaught: Final = list(range(min(len(routine.catches), _HANDLERS)))
+        self._catches: Final = routine.catches[:_HANDLERS]
+        self._caught: Final[set[int]] = set()
         self._runs: i64 = 0
 
     def next_plan(self) -> Plan | None:
@@ -85,7 +86,7 @@ class Explorer:
                 untaken.discard(path[step + 1])
         for step in arrivals:
             index = path[step]
-            if self._untaken[index] or self._uncaught:
+            if self._untaken[index] or self._catches:
                 self._aim_from(_Goal(index, outcome.choices, outcome.choices_before[step]))
 
     def _aim_from(self, goal: _Goal) -> None:
@@ -93,12 +94,16 @@ class Explorer:
         if self._untaken[goal.index]:
             self._goals.append(goal)
         instruction = self._routine.instructions[goal.index]
-        if op.INVOKEVIRTUAL <= instruction.opcode <= op.INVOKEDYNAMIC:
-            for row in self._uncaught.copy():
-                catch = self._routine.catches[row]
-                if catch.start <= instruction.pc < catch.end:
-                    self._uncaught.remove(row)
-                    self._openings.append([*goal.opening(), row << TWIST_BITS | choices.THROWS])
+        if not op.INVOKEVIRTUAL <= instruction.opcode <= op.INVOKEDYNAMIC:
+            return
+        start, end = instruction.pc, self._routine.instructions[goal.index + 1].pc
+        for row, catch in enumerate(self._catches):
+            is_first = catch.start <= start < catch.end and row not in self._caught
+            if is_first:
+                self._caught.add(row)
+            # A handler that has slipped shows only at the edges of its range, inside or out.
+            if is_first or catch.start in (start, end) or catch.end in (start, end):
+                self._openings.append([*goal.opening(), row << TWIST_BITS | choices.THROWS])
 
     def _pursue_goal(self) -> list[int] | None:
         while self._goals:
