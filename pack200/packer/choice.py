@@ -1,6 +1,6 @@
 """Chooses how each band is coded, by what the bytes would cost once deflated (docs/size.md).
 
-The quickest level of deflate ranks codings almost as the best does, so it judges every trial.
+The quickest level of deflate ranks codings almost as the best does, so it judges the trials.
 """
 
 from typing import Final, final
@@ -28,6 +28,8 @@ class _Plan:
         self.sample: Final = sample  # values on which the best of each kind are
         self.tables: Final = tables  # how many favourites to try
         self.cuts: Final = cuts  # how many times over a band may be halved into a run
+        # Give up on no table, and try close rivals again: whole, and at the archive's own level.
+        self.thorough: Final = cuts > 0
 
 
 # By effort, from 2. Effort 1 tries nothing.
@@ -41,6 +43,7 @@ _PLANS: Final = [
     _Plan(8192, 131072, [24, 64, 128, 255, 1275], 2),
     _Plan(32768, 524288, [8, 24, 64, 128, 255, 765, 1275, 4095], 3),
 ]
+_RETRIAL_LEVEL: Final = 10
 _STRETCHES: Final = 4  # that make up a sample
 _INCOMPRESSIBLE: Final = 52  # libdeflate stores fewer bytes than this
 _SMALL_RANGE: Final = 191  # Huffman codes alone serve such values as well as tokens would
@@ -70,7 +73,17 @@ def choose(default: Coding, values: Ints, effort: int) -> Scheme:
         smallest, largest = _span(values)
         return default if default.carries(smallest, largest) else SIGNED5
     plan = _PLANS[effort - 2]
-    return _Search(default, plan).any_scheme(values, plan.cuts).scheme
+    trials = _Search(default, plan).trials(values, plan.cuts)
+    best = _best(trials)
+    close = [trial.scheme for trial in trials if trial.size <= best.size + best.size // 10]
+    if not plan.thorough or len(close) == 1:
+        return best.scheme
+    return min(close, key=lambda scheme: _true_size(default, scheme, values))
+
+
+def _true_size(default: Coding, scheme: Scheme, values: Ints) -> int:
+    header, pieces = write_band(default, scheme, values)
+    return len(header) + sum([len(deflate_compress(piece, _RETRIAL_LEVEL)) for piece in pieces])
 
 
 @final
@@ -79,8 +92,14 @@ class _Trial:
         self.scheme: Final = scheme
         self.size: Final = size
 
-    def or_better(self, other: "_Trial") -> "_Trial":
-        return other if other.size < self.size else self
+
+def _best(trials: list[_Trial]) -> _Trial:
+    """The first of the smallest."""
+    best = trials[0]
+    for trial in trials:
+        if trial.size < best.size:
+            best = trial
+    return best
 
 
 @final
@@ -91,28 +110,29 @@ class _Search:
         self._default: Final = default
         self._plan: Final = plan
 
-    def any_scheme(self, values: Ints, cuts: i64) -> _Trial:
+    def trials(self, values: Ints, cuts: i64) -> list[_Trial]:
+        """The best plain coding, then populations, then a run."""
         count = len(values)
         smallest, largest = _span(values)
         sample = _sample(values, self._plan.sample)
-        best = self._plain(sample, count, smallest, largest)
+        trials = [self._plain(sample, count, smallest, largest)]
         if count >= _FEWEST_FOR_POP and self._plan.tables and largest - smallest > _SMALL_RANGE:
             ranked = rank_favourites(values)
             for size in self._plan.tables if len(ranked) else []:
-                pop = self._pop(table_of(ranked, size), sample, count, smallest, largest)
-                best = best.or_better(pop)
-                if size >= len(ranked) or pop.size > best.size + best.size // 12:
-                    break  # a longer table would not make up so much
+                trials.append(self._pop(table_of(ranked, size), sample, count, smallest, largest))
+                far_behind = 12 * trials[-1].size > 13 * _best(trials).size
+                if size >= len(ranked) or (far_behind and not self._plan.thorough):
+                    break
         if cuts and _FEWEST_FOR_RUN <= count <= self._plan.sample:
-            best = best.or_better(self._halves(values, cuts - 1))
-        return best
+            trials += self._halves(values, cuts - 1)
+        return trials
 
     def _plain(self, sample: Ints, count: i64, smallest: i64, largest: i64) -> _Trial:
         """The best plain coding for `count` values in that range, of which these are some."""
         glance = _sample(sample, self._plan.glance)
         direct = self._best_of(_direct(self._default, smallest, largest), glance, count)
         delta = self._best_of(_delta(self._default, smallest, largest), glance, count)
-        best = direct.or_better(delta)
+        best = _best([direct, delta])
         if len(glance) == len(sample):
             return best
         # Repeats from afar, which a glance misses, can overturn all but a wide lead.
@@ -120,13 +140,13 @@ class _Search:
         return self._best_of(rivals, sample, count)
 
     def _best_of(self, schemes: list[Scheme], sample: Ints, count: i64) -> _Trial:
-        best = _Trial(self._default, _HOPELESS)
+        trials = []
         for scheme in schemes:
             size = _deflated_size(scheme.encode(sample)[0]) * count // len(sample)
             if scheme is not self._default:
                 size += _SPECIFIER_COST + len(specify(scheme, self._default))
-            best = best.or_better(_Trial(scheme, size))
-        return best
+            trials.append(_Trial(scheme, size))
+        return _best(trials) if trials else _Trial(self._default, _HOPELESS)
 
     def _pop(self, table: Ints, sample: Ints, count: i64, smallest: i64, largest: i64) -> _Trial:
         tokens, others = split(table, sample)
@@ -147,17 +167,18 @@ class _Search:
         pop.favourites = table
         return _Trial(pop, size + unfavoured.size + _PIECE_COST)
 
-    def _halves(self, values: Ints, cuts: i64) -> _Trial:
+    def _halves(self, values: Ints, cuts: i64) -> list[_Trial]:
+        """A run of the best for each half, if its lengths can be stated."""
         middle = _run_length(len(values) // 2)
-        head = self.any_scheme(values[:middle], cuts)
-        tail = self.any_scheme(values[middle:], cuts)
+        head = _best(self.trials(values[:middle], cuts))
+        tail = _best(self.trials(values[middle:], cuts))
         counts, schemes = _parts(head.scheme, middle)
         more_counts, more_schemes = _parts(tail.scheme, len(values) - middle)
         if _run_length(counts[-1]) != counts[-1]:
-            return _Trial(self._default, _HOPELESS)
+            return []
         schemes += more_schemes
         run = Run(counts + more_counts[:-1], schemes[:-1], schemes[-1])
-        return _Trial(run, head.size + tail.size + _PIECE_COST)
+        return [_Trial(run, head.size + tail.size + _PIECE_COST)]
 
 
 def _direct(default: Coding, smallest: i64, largest: i64) -> list[Scheme]:
