@@ -303,7 +303,7 @@ def attempt(name, folder):
     done = measure(words, capped=True)
     refused = done.status == 1 and cause in done.output and not target.exists()
     figures = f"{source.stat().st_size:>11,} B {done.seconds:5.1f} s {done.memory >> 20:5} MiB"
-    return refused, f"{name:40}{figures}  {done.output.strip()[-100:]}"
+    return refused, f"{name:52}{figures}  {done.output.strip()[-100:]}"
 
 
 def main(names):
