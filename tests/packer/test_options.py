@@ -8,7 +8,9 @@ import pytest
 
 import pack200
 from fuzz_targets import carry
-from pack200 import AttributeRule, Entry, JarError, OptionError, PackOptions
+from pack200 import AttributeRule, Entry, JarError, Limits, OptionError, PackOptions
+from pack200.container.entry import Jar
+from pack200.packer.archive import pack_entries
 from support import fixtures
 from support.assembler import u2
 from support.packing import attribute, class_entries, made, pack, trip
@@ -49,6 +51,11 @@ def test_segment_limit(limit, segments):
     packed, archive = pack(ENTRIES, segment_limit=limit)
     assert packed.segments == len(pack200.inspect(archive).segments) == segments
     assert described(pack200.entries(archive)) == described(ENTRIES)
+
+
+def test_input_too_large_for_one_segment_is_split():
+    entries = [Entry("large", bytes(130 << 20))] * 2
+    assert pack_entries(Jar(entries), PackOptions(effort=1), Limits()).segments == 2
 
 
 def test_strip_debug():

@@ -3,6 +3,7 @@
 import contextlib
 import math
 import random
+from functools import reduce
 
 import pytest
 
@@ -140,6 +141,11 @@ TOO_LONG = {
     "backtracking": lambda vm: pattern(vm, "a" * 50, "(a*)*b"),
     "empty repeats": lambda vm: pattern(vm, "", "((){99999}){99999}"),
     "hash": lambda vm: vm.call(doubled(vm, 60), "hashCode()I"),
+    "deepHashCode": lambda vm: vm.call_static(
+        "java/util/Arrays",
+        erased("deepHashCode([*)I"),
+        reduce(lambda inner, _: objects(vm, inner, inner), range(60), objects(vm)),
+    ),
     "equals": lambda vm: vm.call(doubled(vm, 60), erased("equals(*)Z"), doubled(vm, 60)),
     "modPow": lambda vm: vm.call(
         big(vm, "3"),

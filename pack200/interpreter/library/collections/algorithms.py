@@ -73,6 +73,7 @@ def _array_text(vm: Runtime, array: Value, around: tuple[Value, ...] | None = No
 
 
 def _array_hash(vm: Runtime, array: Value, deep: bool = False) -> int:
+    vm.spend(LOOP_STEPS)
     if array is None:
         return 0
     kind = _kind(array)
