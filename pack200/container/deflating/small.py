@@ -1,7 +1,7 @@
 """A deflater for short inputs, where the place and the header of each block count.
 
-libdeflate makes no block under 5,000 bytes. A small archive is a few runs of text between runs of
-small numbers, and blocks that follow those save three to five parts in a hundred.
+libdeflate does not cut a short input into blocks. But a small archive is a few runs of text between
+runs of small numbers, and blocks that follow those save two or three parts in a hundred.
 """
 
 import math
