@@ -155,7 +155,7 @@ ROWS = {
 
 
 def measure(command):
-    """One run. A child's peak memory starts from this process's, about 15 MB."""
+    """One run."""
     shutil.rmtree(OUT, ignore_errors=True)
     OUT.mkdir()
     start = time.perf_counter()
@@ -218,6 +218,10 @@ def main():
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         print_table(arguments.rows or ROWS, arguments.only, arguments.runs)
+        floor = measure(("true",)).memory
+    print(
+        f"\nA child inherits this script's peak memory, so none shows under {floor / 1e6:.0f} MB."
+    )
 
 
 if __name__ == "__main__":
