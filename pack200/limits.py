@@ -28,7 +28,7 @@ class Limits(NamedTuple):
     wrapper_depth: int = 4
     """Compression wrappers around one archive."""
     unstated_size: int = 64 << 20
-    """Bytes out of a wrapper that no segment's header accounts for, if it expands over 32 times."""
+    """Bytes out of a wrapper that no header in it accounts for, if it expands over 32 times."""
     lzma_memory: int = 512 << 20
     """Bytes of memory that an xz or lzma wrapper may ask for as its dictionary."""
     nested_archives: int = 4

@@ -82,7 +82,8 @@ def check_output(
         try:
             existing = os.stat(_checked(path))
         except FileNotFoundError:
-            if not os.path.basename(path):
+            folder = os.path.dirname(os.path.realpath(path))
+            if not os.path.basename(path) or not os.path.isdir(folder):
                 raise
             if not overwrite and os.path.islink(path):
                 raise _exists(path) from None

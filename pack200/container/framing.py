@@ -1,10 +1,11 @@
-"""Follows an archive's segments by the sizes in their headers, without reading their bands.
+"""Follows segments or zip entries by the sizes in their headers, without reading what they hold.
 
-This is how a wrapper's reader knows where the archive inside it stops.
+This is how a wrapper's reader knows how much content to expect.
 """
 
 from typing import Final
 
+from pack200.container import zip_format as z
 from pack200.container.sniff import ARCHIVE_MAGIC
 
 _HAVE_FILE_HEADERS: Final = 1 << 4
@@ -25,6 +26,15 @@ def stated_end(data: bytes, start: int = 0) -> int:
             break
         end = body + (size_hi << 32) + size_lo
     return end
+
+
+def stated_entry_end(data: bytes, start: int) -> int:
+    """About where the last zip entry that begins after `start` says that it ends, or `start`."""
+    at = data.rfind(b"PK\3\4", start)
+    if at < 0 or int.from_bytes(data[at + 8 : at + 10], "little") not in (z.STORED, z.DEFLATED):
+        return start
+    size = int.from_bytes(data[at + 18 : at + 22], "little")
+    return at if size == z.MAX_32 else at + size
 
 
 def _header_fields(data: bytes, at: int) -> tuple[list[int], int]:

@@ -9,7 +9,7 @@ from deflate import DeflateError, crc32, deflate_decompress
 from pack200.container import sniff
 from pack200.container import zip_format as z
 from pack200.container.entry import Entry, Jar
-from pack200.container.zip_directory import Directory, Member, find_end
+from pack200.container.zip_directory import Directory, Member, ends_with_zip, find_end
 from pack200.errors import JarError
 from pack200.limits import DEFAULT_LIMITS, Limits
 
@@ -17,6 +17,8 @@ from pack200.limits import DEFAULT_LIMITS, Limits
 def is_jar(data: bytes) -> bool:
     """Whether `data` is meant as a zip, sound or not, rather than as an archive or a wrapper."""
     kind = sniff.kind(data)
+    if kind == "lzma" or kind == "headless gzip":  # with no magic, a launcher may look like these
+        return ends_with_zip(data)
     return kind == "zip" or (kind is None and find_end(data) >= 0)
 
 

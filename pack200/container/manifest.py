@@ -80,8 +80,6 @@ class DigestReport(NamedTuple):
     matched: list[str]
     changed: list[str]
     """Entries whose bytes do not have the manifest's digest."""
-    missing: list[str]
-    """Names that have a digest and no entry. Java overlooks these, so they leave `ok` true."""
     broken_signatures: list[str]
     """Signature files whose digests the manifest does not have."""
 
@@ -106,10 +104,6 @@ def find(entries: Iterable[Entry], limits: Limits = DEFAULT_LIMITS) -> Manifest 
     return None if found is None else parse(found.data)
 
 
-def is_manifest(name: str) -> bool:
-    return name.upper() == MANIFEST_NAME
-
-
 def is_signature_part(name: str) -> bool:
     """Whether `name` is that of a signature file or its block."""
     return _SIGNATURE_PART.fullmatch(name) is not None
@@ -129,22 +123,19 @@ def signed_names(entries: Iterable[Entry], limits: Limits = DEFAULT_LIMITS) -> s
 
 
 def check_digests(entries: Iterable[Entry], limits: Limits = DEFAULT_LIMITS) -> DigestReport:
-    """Check the entries against the manifest, and the manifest against each signature file."""
+    """Check the entries against the manifest, and the manifest against each signature file.
+
+    As in Java, a digest whose entry is gone is no fault.
+    """
     if isinstance(entries, Iterator):
         entries = list(entries)
     found, signatures = _signing_entries(entries, limits)
     raw = b"" if found is None else found.data
     manifest = parse(raw)
     verdicts = [(entry.name, manifest.confirms(entry.name, entry.data)) for entry in entries]
-    present = {name for name, _ in verdicts}
     return DigestReport(
         matched=[name for name, verdict in verdicts if verdict],
         changed=[name for name, verdict in verdicts if verdict is False],
-        missing=[
-            name
-            for name, section in manifest.sections.items()
-            if name not in present and section.digests()
-        ],
         broken_signatures=[
             entry.name for entry in signatures if not _covers(parse(entry.data), manifest, raw)
         ],
@@ -172,7 +163,7 @@ def _signing_entries(entries: Iterable[Entry], limits: Limits) -> tuple[Entry | 
     manifest = None
     signatures = []
     for entry in entries:
-        if manifest is None and is_manifest(entry.name):
+        if manifest is None and entry.name.upper() == MANIFEST_NAME:
             manifest = entry
         elif _is_signature_file(entry.name):
             signatures.append(entry)

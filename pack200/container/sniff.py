@@ -29,6 +29,7 @@ _STRANGERS: Final = (
     (b"version https://git-lfs", "a Git LFS pointer to the real file"),
     (b"PACK\0\0\0", "a Git pack file"),
 )
+_QUOTED: Final = 60  # bytes of a text, such as a server's complaint, that a message shows
 _HTML_MARKS: Final = (
     b"<!doctype html",
     b"<html",
@@ -81,6 +82,9 @@ def _describe(data: bytes) -> str:
         return "it is an HTML page, perhaps from a failed download"
     if text.startswith(b"<?xml"):
         return "it is an XML document, perhaps from a failed download"
+    line = data[:_QUOTED].strip().partition(b"\n")[0].rstrip().decode("latin-1")
+    if len(line) > 4 and line.isascii() and line.isprintable():
+        return f'it starts with the text "{line}"'
     return f"it starts with {data[:4].hex(' ').upper()}"
 
 

@@ -92,21 +92,11 @@ class _Reader:
         found = sniff.kind(head)
         if found is None:
             raise ArchiveError(sniff.why_no_archive(head, self.kind))
-        if found == "zip":  # it has no size at its front
-            self.accounted = _Reader(self.data, self.kind, self.limits).measure()
-            return
-        self.accounted = framing.stated_end(head, self.accounted)
+        follow = framing.stated_entry_end if found == "zip" else framing.stated_end
+        self.accounted = follow(head, self.accounted)
         self.limits.check("expanded_size", self.accounted)
         if self.size > self.accounted + on_trust:
             raise self.limits.exceeded("unstated_size")
-
-    def measure(self) -> int:
-        """The size of the content, which is not kept."""
-        while True:
-            for _ in self._member():
-                pass
-            if not self._find_member():
-                return self.size
 
     def _is_whole(self, content: io.BytesIO) -> bool:
         if self.size < _SEGMENT_START:

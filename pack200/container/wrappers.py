@@ -5,6 +5,7 @@ from typing import Final, final
 from deflate import DeflateError, crc32, gzip_decompress
 
 from pack200.container import framing, sniff
+from pack200.container.zip_directory import first_zip_size
 from pack200.container.zip_format import LIBDEFLATE_MAX
 from pack200.errors import ArchiveError, OptionError
 from pack200.limits import DEFAULT_LIMITS, Limits
@@ -29,7 +30,7 @@ class Unwrapped:
         self.checksums: Final = checksums
         """Forge's lines, for `forge.checked`."""
         self.taken: Final = taken
-        """Bytes of input in the outermost wrapper. With none, only the archive knows its end."""
+        """Bytes of input taken. `None` for a bare archive, which alone knows its end."""
 
 
 def unwrap(
@@ -50,6 +51,9 @@ def unwrap(
         if not wrappers:
             taken = end
         wrappers.append(kind)
+    if kind == "zip" and not wrappers:
+        data = data[: first_zip_size(data)] if embedded else data
+        taken = len(data)
     checksums = None
     if kind == "archive" and (wrappers or not embedded):
         data, checksums = _split_checksums(data)

@@ -66,8 +66,11 @@ class Directory:
 
     def __init__(self, data: bytes, end: i64, limits: Limits) -> None:
         self.data: Final = data
-        self.comment: Final = data[end + z.END_SIZE : end + z.END_SIZE + _u16(data, end + 20)]
+        self.comment: Final = data[end + z.END_SIZE : _after_comment(data, end)]
         stop, size, offset = _extent(data, end)
+        disk = _u16(data, end + 4) if stop == end else _u32(data, stop + 16)
+        if disk:
+            raise JarError("the jar is one part of a split zip; join the parts first")
         self.start: Final = stop - size
         # Offsets count from the start of the file or, after `cat script app.jar`, of the zip.
         self.shift: Final = self.start - offset
@@ -147,7 +150,7 @@ def find_end(data: bytes) -> i64:
     stop = max(0, len(data) - z.END_SIZE + 4)
     at = max(0, len(data) - z.END_SIZE - z.MAX_16)
     while (at := data.find(b"PK\5\6", at, stop)) >= 0:
-        after = len(data) - at - z.END_SIZE - int(_u16(data, at + 20))
+        after = len(data) - _after_comment(data, at)
         size = _u32(data, at + 12)
         if after >= 0 and (size <= at or size == z.MAX_32):
             found = at
@@ -155,6 +158,29 @@ def find_end(data: bytes) -> i64:
                 break
         at += 4
     return found
+
+
+def ends_with_zip(data: bytes) -> bool:
+    """Whether the very last bytes are a zip's. One inside a wrapper has a trailer after it."""
+    end = find_end(data)
+    return end >= 0 and _after_comment(data, end) == len(data)
+
+
+def first_zip_size(data: bytes) -> int:
+    """The size of the zip that `data` starts with, whatever follows it; else of all `data`."""
+    stop = max(0, len(data) - z.END_SIZE + 4)
+    at = data.find(b"PK\5\6", 0, stop)
+    while at >= 0:
+        # The end record of a zip inside this one counts from that zip's start.
+        directory_end, size, offset = _extent(data, at)
+        if size >= 0 and directory_end - size == offset:
+            return min(_after_comment(data, at), len(data))
+        at = data.find(b"PK\5\6", at + 4, stop)
+    return len(data)
+
+
+def _after_comment(data: bytes, end: i64) -> int:
+    return int(end + z.END_SIZE + _u16(data, end + 20))
 
 
 def _is_inside_member(data: bytes, start: i64) -> bool:
@@ -172,14 +198,8 @@ def _extent(data: bytes, end: i64) -> tuple[i64, i64, i64]:
     locator = end - z.ZIP64_LOCATOR_SIZE
     record = locator - z.ZIP64_END_SIZE
     if record >= 0 and _u32(data, locator) == z.ZIP64_LOCATOR and _u32(data, record) == z.ZIP64_END:
-        disk = _u32(data, record + 16)
-        extent = record, read_i64_le(data, record + 40), read_i64_le(data, record + 48)
-    else:
-        disk = _u16(data, end + 4)
-        extent = end, _u32(data, end + 12), _u32(data, end + 16)
-    if disk:
-        raise JarError("the jar is one part of a split zip; join the parts first")
-    return extent
+        return record, read_i64_le(data, record + 40), read_i64_le(data, record + 48)
+    return end, _u32(data, end + 12), _u32(data, end + 16)
 
 
 def _find_extra(data: bytes, at: i64, stop: i64, tag: i64) -> bytes:

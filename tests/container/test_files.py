@@ -5,7 +5,7 @@ import stat
 
 import pytest
 
-from pack200.container.files import open_output, read_source
+from pack200.container.files import check_output, open_output, read_source
 from pack200.errors import FileError, LimitError, OptionError, OutputExistsError
 from pack200.limits import Limits
 from support.zips import Pipe
@@ -171,3 +171,8 @@ def test_a_fifo_is_written_into(tmp_path):
         write(fifo)
         assert reader.read() == b"new"
     assert fifo.is_fifo()
+
+
+def test_a_missing_folder_is_noticed_before_the_work(tmp_path):
+    with pytest.raises(FileError, match=r"cannot write .*no such file or directory"):
+        check_output(tmp_path / "gone" / "a.jar")

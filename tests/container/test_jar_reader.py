@@ -203,3 +203,12 @@ def test_limits_are_weighed_before_inflating(limit, edge):
 def test_is_jar():
     assert all(map(is_jar, [SIMPLE, SIMPLE[:10], SCRIPT + SIMPLE, make_zip()]))
     assert not any(map(is_jar, [b"", SCRIPT, one_file_archive("in.jar", SIMPLE)]))
+
+
+@pytest.mark.parametrize("launcher", [b"\x08 binary", b"\x5d\0\0\1\0" + b"\xff" * 8 + b"\0"])
+def test_a_launcher_may_look_like_a_wrapper_that_has_no_magic(launcher):
+    assert read_jar(launcher + make_zip(("a", b"text"))).prefix == launcher
+
+
+def test_a_jar_stored_in_headless_gzip_is_not_behind_a_launcher():
+    assert not is_jar(gzip.compress(make_zip(("a", b"text")), 0)[2:])

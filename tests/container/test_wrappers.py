@@ -5,6 +5,7 @@ import lzma
 import random
 import struct
 import tracemalloc
+import zipfile
 
 import pytest
 
@@ -80,6 +81,22 @@ def test_a_bare_archive_and_a_plain_jar_are_left_to_their_readers():
     assert unwrap(gzip.compress(make_zip())).data == make_zip()
 
 
+def stored_zip(*contents):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as jar:
+        jar.comment = b"a comment"
+        for number, content in enumerate(contents):
+            jar.writestr(str(number), content)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize("after", [b"", bytes(70_000), stored_zip(b"another")], ids=len)
+def test_a_plain_jar_inside_a_larger_file_ends_at_its_own_end_record(after):
+    jar = stored_zip(stored_zip(b"inner"), b"PK\5\6" + b"\xff" * 30)
+    result = unwrap(b"MZ" + jar + after, start=2, embedded=True)
+    assert (result.data, result.taken) == (jar, len(jar))
+
+
 @pytest.mark.parametrize("start", [-1, len(GZIP) + 1])
 def test_an_offset_outside_the_input(start):
     with pytest.raises(OptionError, match="outside"):
@@ -118,6 +135,8 @@ def test_every_cut_is_called_one(form):
         (GZIP + GZIP[-8:], "bytes after the end"),
         (XZ + b"more", "bytes after the end of the xz"),
         (LZMA + LZMA, "bytes after the end of the lzma"),
+        (b"404: Not Found\r\nmore", 'starts with the text "404: Not Found"$'),
+        (b"hello \x1b[1m", "starts with 68 65 6C 6C"),
         (bytes(100), "starts with 00 00 00 00"),
         (ARCHIVE + SUMS + b"\1\0\0\0SIGN", "Forge's checksums are damaged"),
     ],
@@ -156,7 +175,8 @@ def test_a_huge_lzma_dictionary_is_refused():
         (b"\xca\xfe\xd0\x0d", "unstated_size"),
         (ARCHIVE, "unstated_size"),
         (segment_header(1 << 40), "expanded_size"),
-        (b"PK\3\4", "expanded_size"),
+        (b"PK\3\4", "unstated_size"),
+        (b"PK\3\4" + bytes(14) + struct.pack("<I", 1 << 30), "expanded_size"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -172,7 +192,9 @@ def test_a_bomb_is_refused_without_being_held(start, message):
 
 
 @pytest.mark.parametrize(
-    "content", [one_file_archive("a", bytes(1 << 20)) * 4, b"PK\3\4" + bytes(4 << 20)], ids=len
+    "content",
+    [one_file_archive("a", bytes(1 << 20)) * 4, stored_zip(bytes(3 << 20), b"a", bytes(3 << 20))],
+    ids=len,
 )
 def test_content_that_accounts_for_its_size_may_expand_greatly(content):
     assert unwrap(gzip.compress(content), Limits(unstated_size=0)).data == content
