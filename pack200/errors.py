@@ -1,5 +1,7 @@
 """The one family of errors. Each message is a single line that names the cause."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 
@@ -55,3 +57,13 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+@contextmanager
+def inside(name: str) -> Iterator[None]:
+    """Errors in this block are about the entry `name` of the input."""
+    try:
+        yield
+    except Pack200Error as error:
+        error.args = (f"in {printable(name)}: {error}",)
+        raise

@@ -27,4 +27,4 @@ def run(arguments: list[str]) -> int:
         return run_jdk_form(arguments)
     from pack200.cli.group import run_subcommand
 
-    return exit_status(lambda: run_subcommand(rest[:1] + leading + rest[1:]))
+    return exit_status(lambda: run_subcommand(rest and [rest[0], *leading, *rest[1:]]))

@@ -1,5 +1,6 @@
 """File names as users type them: `-` for a pipe, and an output that may be left out."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,6 +17,10 @@ def target_of(name: str) -> str | BinaryIO:
     if name == "-" and sys.stdout.isatty():
         raise OptionError("will not write binary data to a terminal; name a file, or use a pipe")
     return sys.stdout.buffer if name == "-" else name
+
+
+def is_folder(name: str) -> bool:
+    return name != "-" and os.path.isdir(name)
 
 
 def output_name(source: str, typed: str | None, derive: Callable[[str], str]) -> str:

@@ -13,7 +13,7 @@ from pack200.cli.files import label, source_of, working_on
 from pack200.cli.report import Report, byte_size, counted, show, show_json, wants_color
 from pack200.errors import ArchiveError, OptionError, printable
 from pack200.limits import Limits
-from pack200.tasks.inspect import BandReport, Inspection, SegmentReport, inspect
+from pack200.tasks.inspect import RELATIVE_POOLS, BandReport, Inspection, SegmentReport, inspect
 
 SHOWN_NAMES: Final = 10  # classes carried as files that are named without -v
 WIDEST_NAME: Final = 32
@@ -61,7 +61,9 @@ def _show_band(found: Inspection, name: str, as_json: bool) -> None:
         if band.values is not None
     ]
     if not chosen and not found.fault:
-        raise OptionError(f"no band called {name} has values; without --band, those are listed")
+        raise OptionError(
+            f"no coded band called {name} has values here; without --band, the chart names them"
+        )
     if as_json:
         bands = [{"segment": number, **vars(band)} for number, band in chosen]
         show_json({"bands": bands, "fault": found.fault})
@@ -69,6 +71,8 @@ def _show_band(found: Inspection, name: str, as_json: bool) -> None:
     for number, band in chosen:
         pool = f", in pool {band.pool}" if band.pool else ""
         show(f"{name}, segment {number}: {counted(band.count, 'value')}{pool}, {band.coding}")
+        if band.pool in RELATIVE_POOLS:
+            show(f"These stay numbers: each counts within {RELATIVE_POOLS[band.pool]}.")
         for position, value in enumerate(band.values or []):
             show(f"{position:>8}  {_value_text(name, value)}")
 

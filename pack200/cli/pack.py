@@ -1,12 +1,18 @@
 """`pack200 pack`."""
 
-import os
 from functools import partial
 
 import click
 
 from pack200.cli import options, summary
-from pack200.cli.files import output_folder, output_name, source_of, target_of, working_on
+from pack200.cli.files import (
+    is_folder,
+    output_folder,
+    output_name,
+    source_of,
+    target_of,
+    working_on,
+)
 from pack200.cli.pack_options import pack_options
 from pack200.cli.process import SUCCESS
 from pack200.cli.progress import progress_bar
@@ -56,7 +62,7 @@ def command(
     `-` is a pipe.
     """
     suffix = suffix or ".pack" + WRAPPER_SUFFIXES[wrapper or "gzip"]
-    if source != "-" and os.path.isdir(source):
+    if is_folder(source):
         from pack200.tasks.folders import pack_folder
 
         with progress_bar(report, "Packing") as progress:

@@ -32,6 +32,10 @@ class Report:
         """A failure. Always shown."""
         self._line(self._label("error", RED), text)
 
+    def evidence(self, text: str) -> None:
+        """A line that belongs to the failure which follows it. Always shown."""
+        self._line("", text)
+
     def warn(self, text: str) -> None:
         """Something that the user may want to act on."""
         if self.verbosity >= 0:

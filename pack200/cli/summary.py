@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 from pack200.cli.files import explain, label
 from pack200.cli.process import FAILURE, SUCCESS
 from pack200.cli.report import Report, byte_size, counted
+from pack200.errors import Pack200Error, VerifyError
 
 if TYPE_CHECKING:
     from pack200.packer.refusal import PassedClass
@@ -63,11 +64,25 @@ def report_passed(report: Report, passed: Sequence["PassedClass"]) -> None:
         )
 
 
-def report_packed_entries(report: Report, names: Sequence[str]) -> None:
+def report_packed_entries(report: Report, names: Sequence[str], nested: bool) -> None:
     """Say that archives remain inside what was unpacked."""
     if names:
         which = names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1:,} more"
-        report.warn(f"still packed inside: {which}; --nested unpacks such entries too")
+        why = "--nested unpacks such entries too"
+        if nested:
+            why = "such an entry holds no archive, or its jar is there already"
+        report.warn(f"still packed inside: {which}; {why}")
+
+
+def report_failure(report: Report, source: str, error: Pack200Error) -> None:
+    """Say why one input failed: if the verifier refused it, with all that was found."""
+    if isinstance(error, VerifyError):
+        from pack200.cli.verdicts import failure_lines
+
+        for failure in error.failures:
+            for line in failure_lines(failure):
+                report.evidence(line)
+    report.error(explain(source, error))
 
 
 def report_folder(
@@ -80,7 +95,7 @@ def report_folder(
     results = []
     for source, target, result, error in conversions:
         if error is not None:
-            report.error(explain(source, error))
+            report_failure(report, source, error)
         elif result is not None:
             report.detail(line(source, target, result))
             results.append(result)

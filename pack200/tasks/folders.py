@@ -117,11 +117,10 @@ class _Tree:
                 done[paths] = Conversion(*paths, None, refusal)
         # Largest first, so that no core is left with a long job at the end.
         jobs = sorted((paths for paths in plan if paths not in done), key=_size, reverse=True)
-        with closing(run_jobs(partial(call_without_collector, task), jobs, workers)) as outcomes:
+        work = partial(call_without_collector, task)
+        with closing(run_jobs(work, jobs, workers, progress=progress)) as outcomes:
             for paths, result, error in outcomes:
                 done[paths] = Conversion(*paths, result, error)
-                if progress:
-                    progress(len(done), len(plan))
         return [done[paths] for paths in plan] + [
             Conversion(
                 os.path.join(self.folder, name), os.path.join(self.target, name), None, error

@@ -8,6 +8,7 @@ from deflate import deflate_compress
 
 from pack200.container import sniff
 from pack200.container.files import Source, read_source
+from pack200.container.jar_reader import is_jar
 from pack200.container.streams import salvage
 from pack200.container.wrappers import unwrap
 from pack200.errors import ArchiveError, Pack200Error
@@ -21,8 +22,13 @@ from pack200.tasks.band_values import band_values, brief
 from pack200.tasks.loading import Contents
 from pack200.unpacker.archive import Archive, SegmentReader
 
-# References to the last three depend on where they are used.
-_POOL_NAMES = [*pools.NAMES, "FieldValue", "ClassMember", "Constructor"]
+# What a reference to one of these means depends on where it is used.
+RELATIVE_POOLS = {
+    "FieldValue": "the pool of its field's type",
+    "ClassMember": "the fields or methods of one class",
+    "Constructor": "the constructors of one class",
+}
+_POOL_NAMES = [*pools.NAMES, *RELATIVE_POOLS]
 
 
 @dataclass
@@ -96,15 +102,17 @@ def inspect(
     found = Inspection(len(data))
     embedded = offset is not None
     try:
-        unwrapped = unwrap(data, limits, offset or 0, embedded)
-        bare, found.wrappers = unwrapped.data, list(unwrapped.wrappers)
+        bare = data
+        if embedded or not is_jar(data):
+            unwrapped = unwrap(data, limits, offset or 0, embedded)
+            bare, found.wrappers = unwrapped.data, list(unwrapped.wrappers)
     except ArchiveError as error:
         bare, found.wrappers = salvage(data[offset or 0 :], limits, limits.unstated_size)
         if not found.wrappers:
             raise
         found.fault = str(error)
     found.bare_size = len(bare)
-    found.plain_jar = sniff.kind(bare) == "zip"
+    found.plain_jar = is_jar(bare)
     try:
         if sniff.kind(bare) == "archive":
             archive = Archive(bare, limits, wrapped_size=len(data))

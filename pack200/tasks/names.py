@@ -6,6 +6,7 @@ from typing import Final, Literal
 Wrapper = Literal["gzip", "xz", "lzma", "none"]
 
 ARCHIVE_SUFFIXES: Final = (".pack", ".pac", ".pack200")
+NESTED_SUFFIX: Final = ".pack.gz"
 # The suffix of each wrapper that we write.
 WRAPPER_SUFFIXES: Final = {"gzip": ".gz", "xz": ".xz", "lzma": ".lzma", "none": ""}
 ZIP_SUFFIXES: Final = (".jar", ".zip", ".war", ".ear", ".nbm")
@@ -40,6 +41,11 @@ def is_jar_name(name: str) -> bool:
 
 def is_archive_name(name: str) -> bool:
     return _without_wrappers(name).lower().endswith(ARCHIVE_SUFFIXES)
+
+
+def is_nested_name(entry: str) -> bool:
+    """Whether an entry of a jar is one that `unpack --nested` takes for an archive."""
+    return entry.lower().endswith(NESTED_SUFFIX)
 
 
 def _without_wrappers(name: str) -> str:

@@ -2,16 +2,15 @@
 
 import io
 from collections.abc import Iterator
+from itertools import chain
 
 from pack200.container import manifest, sniff
 from pack200.container.entry import Entry, Jar
 from pack200.container.jar_writer import Style, write_jar
-from pack200.errors import JarError, Pack200Error, printable
+from pack200.errors import JarError, inside, printable
 from pack200.limits import DEFAULT_LIMITS, Limits
 from pack200.tasks.loading import Contents
-from pack200.tasks.names import jar_name
-
-SUFFIX = ".pack.gz"
+from pack200.tasks.names import NESTED_SUFFIX, is_nested_name, jar_name
 
 
 def unpack_nested(jar: Jar, limits: Limits = DEFAULT_LIMITS) -> Jar:
@@ -43,39 +42,36 @@ class _Nesting:
 
     def expand(self, jar: Jar, depth: int) -> Jar:
         """A new jar, or `jar` itself if it holds nothing to unpack."""
-        is_signed = manifest.is_signed(jar.entries)
-        signed = manifest.find(jar.entries, self.limits) if is_signed else None
-        taken = {entry.name for entry in jar.entries}
         entries = list(jar.entries)
+        members = [
+            (index, entry)
+            for index, entry in enumerate(entries)
+            if is_nested_name(entry.name) and sniff.kind(entry.data) is not None
+        ]
+        if not members:
+            return jar
+        self.members += len(members)
+        digests = manifest.find(entries, self.limits) or manifest.parse(b"")
+        signed = manifest.is_signed(entries)
+        taken = {entry.name for entry in entries}
         changed = False
-        self.members += sum(entry.name.lower().endswith(SUFFIX) for entry in entries)
-        for index, entry in enumerate(entries):
-            if not entry.name.lower().endswith(SUFFIX) or sniff.kind(entry.data) is None:
-                continue
-            name = _unpacked_name(entry.name, signed)
+        for index, entry in members:
+            stem = entry.name[: -len(NESTED_SUFFIX)]
+            name = stem if stem in digests.sections else jar_name(entry.name)
             if name in taken:  # a member never replaces or shadows another
                 continue
             taken.add(name)
-            try:
-                data = self._inner_jar(entry.data, name, signed, depth)
-            except Pack200Error as error:
-                raise type(error)(f"in {printable(entry.name)}: {error}") from None
+            with inside(entry.name):
+                data = _choose(self._layouts(entry.data, depth), name, digests, signed)
             entries[index] = Entry(name, data, entry.mtime, entry.deflate)
             changed = True
         return Jar(entries, jar.prefix, jar.comment) if changed else jar
 
-    def _inner_jar(
-        self, archive: bytes, name: str, signed: manifest.Manifest | None, depth: int
-    ) -> bytes:
+    def _layouts(self, archive: bytes, depth: int) -> Iterator[bytes]:
+        """The files that the manifest's maker may have seen, the likeliest first."""
         self.limits.check("nested_archives", depth)
         share = self.limits._replace(decoded_size=self.limits.decoded_size // self.members)
-        for data in self._layouts(Contents(archive, share), depth):
-            if signed is None or signed.confirms(name, data) is not False:
-                return data
-        raise JarError(f"no known layout of {printable(name)} has the digest that was signed")
-
-    def _layouts(self, contents: Contents, depth: int) -> Iterator[bytes]:
-        """The files that the signer may have seen. With no signature, the first is used."""
+        contents = Contents(archive, share)
         jar = self.gather(contents.jar)
         expanded = self.expand(jar, depth + 1)
         if expanded is not jar:
@@ -92,6 +88,12 @@ def _written(jar: Jar) -> Iterator[bytes]:
         yield out.getvalue()
 
 
-def _unpacked_name(member: str, signed: manifest.Manifest | None) -> str:
-    stem = member[: -len(SUFFIX)]
-    return stem if signed is not None and stem in signed.sections else jar_name(member)
+def _choose(layouts: Iterator[bytes], name: str, digests: manifest.Manifest, signed: bool) -> bytes:
+    """The layout with the manifest's digest. The first will do unless that breaks a signature."""
+    first = next(layouts)
+    for data in chain([first], layouts):
+        if digests.confirms(name, data) is not False:
+            return data
+    if signed:
+        raise JarError(f"no known layout of {printable(name)} has the digest that was signed")
+    return first

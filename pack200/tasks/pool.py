@@ -12,16 +12,18 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any, Final, Generic, NamedTuple, TypeVar
 
 from pack200.errors import Pack200Error, WorkerError
+from pack200.tasks.progress import Progress
 
 Job = TypeVar("Job")
 Value = TypeVar("Value")
 
 # The worker takes our import path, so that it runs the same copy of the package.
 BOOT: Final = "import sys; sys.path[:] = sys.argv[1:]; import pack200.tasks.worker as w; w.serve()"
+TICK: Final = 0.25  # seconds between reports of progress while no job ends
 GRACE: Final = 2.0  # seconds that a worker gets to remove its half-written file
 
 
@@ -38,6 +40,7 @@ def run_jobs(
     jobs: Iterable[Job],
     workers: int | None = None,
     timeout: float | None = None,
+    progress: Progress | None = None,
 ) -> Generator[Outcome[Job, Value], None, None]:
     """Call `function` on each job, and yield the outcomes as they come.
 
@@ -62,11 +65,19 @@ def run_jobs(
     try:
         for thread in threads:
             thread.start()
-        for _ in range(total):
-            outcome = finished.get()
-            if isinstance(outcome, Exception):
-                raise outcome
-            yield outcome
+        done = 0
+        while done < total:
+            try:
+                outcome = finished.get(timeout=TICK)
+            except Empty:
+                pass
+            else:
+                if isinstance(outcome, Exception):
+                    raise outcome
+                done += 1
+                yield outcome
+            if progress:
+                progress(done, total)
     finally:
         waiting.clear()
         for worker in crew:

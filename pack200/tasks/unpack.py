@@ -8,6 +8,7 @@ from pack200.container.files import Source, Target, read_source
 from pack200.container.jar_writer import Style, write_jar
 from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
 from pack200.tasks.loading import Contents
+from pack200.tasks.names import is_nested_name
 from pack200.tasks.output import Output, copy
 from pack200.tasks.progress import Progress
 
@@ -103,7 +104,7 @@ def unpack(
         classes=sum(name.endswith(".class") for name in names),
         wrappers=contents.wrappers,
         was_packed=contents.plain_jar is None,
-        packed_entries=tuple(name for name in names if name.endswith(".pack.gz")),
+        packed_entries=tuple(filter(is_nested_name, names)),
         data=output.data,
         verification=verification,
     )

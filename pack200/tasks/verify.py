@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 from pack200.container.entry import Entry, Jar
 from pack200.container.files import Source, read_source
-from pack200.errors import Pack200Error, VerifyError, printable
+from pack200.errors import VerifyError, inside
 from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
 from pack200.tasks.loading import load_jar
-from pack200.tasks.names import is_archive_name
+from pack200.tasks.names import is_archive_name, is_jar_name
 from pack200.verifier.entries import verify_entries, verify_inputs
 from pack200.verifier.results import Input, Verification
 
@@ -38,8 +38,10 @@ def load_inputs(source: Source, limits: Limits) -> list[Input]:
     entries = list(load_jar(source, limits).entries)
     inputs = [Input(path, entries)]
     for entry in entries:
-        if is_folder and (entry.name.lower().endswith(".jar") or is_archive_name(entry.name)):
-            inputs.append(Input(os.path.join(path, entry.name), _inner_entries(entry, limits)))
+        if is_folder and (is_jar_name(entry.name) or is_archive_name(entry.name)):
+            with inside(entry.name):
+                inner = list(load_jar(entry.data, limits).entries)
+            inputs.append(Input(os.path.join(path, entry.name), inner))
     return inputs
 
 
@@ -49,16 +51,8 @@ def verified(jar: Jar, limits: Limits) -> tuple[Jar, Verification]:
     result = verify_entries(entries, limits=limits)
     if not result.ok:
         first, *others = result.failures
-        more = f" (and {len(others):,} more; `pack200 verify` shows all)" if others else ""
+        more = f" (and {len(others):,} more)" if others else ""
         error = VerifyError(f"verification failed: {first}{more}")
         error.failures = result.failures
         raise error
     return Jar(entries, jar.prefix, jar.comment), result
-
-
-def _inner_entries(entry: Entry, limits: Limits) -> list[Entry]:
-    try:
-        return list(load_jar(entry.data, limits).entries)
-    except Pack200Error as error:
-        error.args = (f"{printable(entry.name)}: {error}",)
-        raise

@@ -76,7 +76,7 @@ def test_flag_words_are_shown_as_bits(pack200):
 
 def test_an_unknown_band(pack200):
     assert (
-        "no band called cp_Nothing"
+        "no coded band called cp_Nothing"
         in pack200("inspect --band cp_Nothing old.pack.gz", status=2).err
     )
 
@@ -116,3 +116,14 @@ def test_hostile_names_stay_text(pack200):
         assert "\\x1b]0;owned\\x07\\x9b2J\\r\\n\\u202e.class" in text
         assert "[bold red]" in text
         assert all(line.isprintable() for line in text.split("\n"))
+
+
+def test_inspect_takes_a_jar_behind_a_launcher(pack200):
+    jar = make_jar({"a": b""}, prefix=b"#!/bin/sh\n")
+    assert "a plain jar, 1 entry" in pack200("inspect -", jar).out
+
+
+def test_references_that_stay_numbers_say_so(pack200):
+    assert (
+        "within the constructors of one class" in pack200("inspect --band bc_initref -", BARE).out
+    )

@@ -137,3 +137,8 @@ def test_usage_errors(pack200, line):
 def test_quiet(pack200, here, line):
     assert pack200(line) == (b"", "")
     assert (here / "old.jar").exists()
+
+
+def test_nested_says_what_it_left_packed(pack200):
+    jar = make_jar({"LOST.PACK.GZ": b"<html>"})
+    assert "still packed inside: LOST.PACK.GZ" in pack200("unpack --nested - a.zip", jar).err

@@ -92,7 +92,7 @@ def test_an_unreadable_class_file_is_a_failure(pack200, here, data):
 def test_input_that_cannot_be_read_is_an_error(pack200, here):
     assert "gone.jar" in pack200("verify app.jar --classpath gone.jar", status=1).err
     (here / "cut.jar").write_bytes((here / "app.jar").read_bytes()[:99])
-    assert pack200("verify .", status=1).err.startswith("error: .: cut.jar: ")
+    assert pack200("verify .", status=1).err.startswith("error: .: in cut.jar: ")
 
 
 def test_no_classes_is_worth_a_warning(pack200):
@@ -140,6 +140,13 @@ def test_unpack_verifies_first(pack200, here, bad):
     ended = pack200("unpack --verify bad.pack.gz out.jar", status=1)
     assert "a/b/C.first()V at offset 0 (nop): control runs off" in ended.err
     assert sorted(os.listdir()) == before
+
+
+@pytest.mark.parametrize("line", ["bad.pack.gz out.jar", "-q bad.pack.gz -", ". out"])
+def test_unpack_reports_every_failure_as_verify_does(pack200, bad, line):
+    ended = pack200(f"unpack --verify {line}", status=1)
+    assert REPORT.replace("  in:     bad.jar\n", "") in ended.err
+    assert ended.data == b""
 
 
 def test_the_error_holds_every_failure_even_from_a_worker(bad):

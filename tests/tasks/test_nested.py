@@ -49,6 +49,12 @@ def test_the_signed_digest_picks_the_layout(style):
     assert result["x.jar"] == wanted
 
 
+def test_a_digest_with_no_signature_picks_the_layout_but_cannot_fail():
+    member, wanted = Entry("x.jar.pack.gz", packed()), written(INNER, Style.ECLIPSE)
+    assert nested(member, signature("x.jar", wanted)[0])["x.jar"] == wanted
+    assert nested(member, signature("x.jar", b"stale")[0])["x.jar"] == written(INNER, Style.JDK)
+
+
 def test_a_digest_that_no_layout_has():
     with pytest.raises(JarError, match=r"in x\.jar\.pack\.gz: no known layout"):
         nested(Entry("x.jar.pack.gz", packed()), *signature("x.jar", b"other"))

@@ -1,4 +1,5 @@
 import os
+import time
 
 import pytest
 
@@ -54,3 +55,10 @@ def test_closing_the_results_ends_the_workers():
 def test_a_job_that_cannot_be_sent_is_the_callers_fault():
     with pytest.raises(TypeError, match="pickle"):
         outcomes([memoryview(b"")])
+
+
+def test_progress_is_reported_while_no_job_ends(monkeypatch):
+    monkeypatch.setattr(pool, "TICK", 0.001)
+    calls = []
+    list(run_jobs(time.sleep, [0.1], progress=lambda *counts: calls.append(counts)))
+    assert (calls[0], calls[-1]) == ((0, 1), (1, 1))
