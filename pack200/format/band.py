@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from pack200.coding.bhsd import Coding
 from pack200.errors import ArchiveError
-from pack200.ints import IntList
+from pack200.ints import IntList, zeros
 
 NO_POOL: Final = -1
 
@@ -41,6 +41,11 @@ class Band(IntList):
             raise self.fault("has too few values")
         self.taken = at + 1
         return i64(self.values[at])
+
+    def release(self) -> None:
+        """Give up the memory of a band that has been used."""
+        self.values = zeros(0)
+        self.size = 0
 
     def total(self) -> i64:
         """The sum of a band of counts."""

@@ -6,7 +6,7 @@ from typing import Final
 
 from pack200.classfile.mutf8 import display
 from pack200.format import pools
-from pack200.format.band import NO_POOL, Band
+from pack200.format.band import NO_POOL
 from pack200.format.constants import Constants
 
 # A long constant may be referred to very many times.
@@ -37,11 +37,10 @@ def _shortened(text: str) -> str:
     return text if len(text) <= MAX_TEXT else text[:MAX_TEXT] + "..."
 
 
-def band_values(band: Band, constants: Constants) -> list[int | str | None]:
+def band_values(values: list[int], band_pool: int, constants: Constants) -> list[int | str | None]:
     """Numbers as they are, and references as text; `None` is a null reference."""
-    values: list[int | str | None] = [band.at(at) for at in range(band.size)]
-    if band.pool == NO_POOL or band.pool >= pools.FIELD_VALUE:
-        return values
+    if band_pool == NO_POOL or band_pool >= pools.FIELD_VALUE:
+        return [*values]
 
     @cache
     def describe(constant: int) -> str:

@@ -132,7 +132,7 @@ def _read_segment(
 ) -> None:
     """Fill in the report, as far as possible even if this raises."""
     bands: dict[str, Band] = {}
-    chosen: list[tuple[Band, BandReport]] = []
+    chosen: list[tuple[list[int], int, BandReport]] = []
 
     def measure(name: str, coding: str, count: int, start: int, end: int) -> BandReport:
         compressed = min(end - start, len(deflate_compress(memoryview(data)[start:end], 6)))
@@ -145,7 +145,7 @@ def _read_segment(
         measured.pool = None if band.pool == NO_POOL else _POOL_NAMES[band.pool]
         bands.setdefault(band.name, band)
         if band.name == wanted:
-            chosen.append((band, measured))
+            chosen.append((list(band.values), band.pool, measured))
 
     try:
         segment, _ = reader.read(watch)
@@ -161,8 +161,8 @@ def _read_segment(
         if reader.constant_reader is not None:
             constants = reader.constant_reader.constants
             report.layouts = list(_layouts(bands, constants))
-            for band, measured in chosen:
-                measured.values = band_values(band, constants)
+            for values, pool, measured in chosen:
+                measured.values = band_values(values, pool, constants)
 
 
 def _describe_header(read: header.Header, report: SegmentReport) -> None:

@@ -46,6 +46,7 @@ class ConstantReader(PoolReceiver):
         if len(self.numbering.ids(pools.UTF8)):
             for text in bands.decode(self._budget):
                 self._add_text(pools.UTF8, text)
+        bands.chars.release()
 
     def receive_pool(self, pool: int, bands: PoolBands) -> None:
         if pool == pools.SIGNATURE:
@@ -57,6 +58,8 @@ class ConstantReader(PoolReceiver):
             for at in range(bands.first.size):
                 second = bands.second.at(at) if bands.second.size else i64(0)
                 self.constants.add(kind, bands.first.at(at), second)
+        for band in (bands.first, bands.second, bands.parts):
+            band.release()
 
     def make_up(self, texts: list[bytes], class_names: list[bytes]) -> None:
         """Give an id, once and for all, to each of these that was not sent."""
