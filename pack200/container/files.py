@@ -91,7 +91,7 @@ def check_output(
     if stat.S_ISDIR(existing.st_mode):
         raise FileError(f"cannot write {display_name(path)}: it is a directory")
     if stat.S_ISREG(existing.st_mode):
-        if source is not None and same_file(source, path):
+        if source is not None and _same_file(source, path):
             raise FileError(f"cannot write {display_name(path)}: it is the input")
         if not overwrite:
             raise _exists(path)
@@ -100,7 +100,7 @@ def check_output(
     return existing
 
 
-def same_file(source: Source, path: Path) -> bool:
+def _same_file(source: Source, path: Path) -> bool:
     """Whether `path` is the file that `source` names or reads, by whatever link."""
     if isinstance(source, bytes | bytearray | memoryview):
         return False
@@ -138,9 +138,8 @@ def reporting(verb: str, file: Source) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        cause = printable(error.strerror or f"{type(error).__name__}: {error}")
-        message = f"cannot {verb} {display_name(file)}: {cause[:1].lower()}{cause[1:]}"
-        raise FileError(message) from error
+        cause = error.strerror.lower() if error.strerror else f"{type(error).__name__}: {error}"
+        raise FileError(f"cannot {verb} {display_name(file)}: {printable(cause)}") from error
 
 
 def _read_stream(stream: BinaryIO, limits: Limits) -> bytes:

@@ -15,7 +15,7 @@ CLASS_MAGIC = b"\xca\xfe\xba\xbe"
 
 
 class Contents:
-    """An opened archive or jar. Iterating gives its entries, which an archive makes only once.
+    """An opened archive or jar. It is an iterator over the entries.
 
     With an `offset`, it starts there, and other bytes may follow it.
     """
@@ -48,10 +48,13 @@ class Contents:
             from pack200.container import forge
 
             self.jar = forge.checked(self.jar, checksums)
+        self._entries = _each_entry(self.jar)
 
     def __iter__(self) -> Iterator[Entry]:
-        with within_memory():
-            yield from self.jar.entries
+        return self
+
+    def __next__(self) -> Entry:
+        return next(self._entries)
 
     @property
     def size(self) -> int:
@@ -103,6 +106,11 @@ def files_under(folder: Path, unreadable: dict[str, FileError] | None = None) ->
                 raise
             unreadable[relative] = error
     return sorted(found)
+
+
+def _each_entry(jar: Jar) -> Iterator[Entry]:
+    with within_memory():
+        yield from jar.entries
 
 
 def _folder_entries(folder: Path, limits: Limits) -> list[Entry]:

@@ -15,7 +15,7 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any, Final, Generic, NamedTuple, TypeVar
 
-from pack200.errors import Pack200Error, WorkerError
+from pack200.errors import OptionError, Pack200Error, WorkerError
 from pack200.tasks.progress import Progress
 
 Job = TypeVar("Job")
@@ -47,6 +47,8 @@ def run_jobs(
     The function, the jobs and the values must be picklable. Jobs start in the order given.
     `timeout` is in seconds for each job. Closing the generator ends the workers.
     """
+    if workers is not None and workers < 1:
+        raise OptionError(f"workers must be at least 1, not {workers}")
     waiting = deque(jobs)
     total = len(waiting)
     finished: SimpleQueue[Outcome[Job, Value] | Exception] = SimpleQueue()

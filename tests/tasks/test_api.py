@@ -131,3 +131,10 @@ def test_derived_jar_names(archive, jar):
 @pytest.mark.parametrize("jar", ["app.jar", "a.b.jar", "app.war", "app.zip"])
 def test_a_derived_archive_name_leads_back_to_the_jar(jar):
     assert names.jar_name(names.archive_name(jar)) == jar
+
+
+@pytest.mark.parametrize("source", [fixtures.JARS["java8"], fixtures.ARCHIVES["java8.pack.gz"]])
+def test_entries_is_an_iterator(source):
+    entries = pack200.entries(source)
+    names = [next(entries).name, *(entry.name for entry in entries)]
+    assert names == list(fixtures.files(fixtures.JARS["java8"]))

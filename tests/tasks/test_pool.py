@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from pack200.errors import ArchiveError, WorkerError
+from pack200.errors import ArchiveError, OptionError, WorkerError
 from pack200.tasks import pool
 from pack200.tasks.pool import run_jobs
 from support.jobs import act
@@ -62,3 +62,8 @@ def test_progress_is_reported_while_no_job_ends(monkeypatch):
     calls = []
     list(run_jobs(time.sleep, [0.1], progress=lambda *counts: calls.append(counts)))
     assert (calls[0], calls[-1]) == ((0, 1), (1, 1))
+
+
+def test_no_workers_is_refused_rather_than_waited_for():
+    with pytest.raises(OptionError, match="at least 1"):
+        list(run_jobs(abs, [1], workers=-1))
