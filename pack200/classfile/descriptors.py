@@ -7,6 +7,9 @@ from mypy_extensions import i64
 from pack200.classfile.mutf8 import display
 from pack200.errors import ClassFormatError, printable
 
+MAX_DIMENSIONS: Final = 255
+MAX_PARAMETER_SLOTS: Final = 255
+
 _PRIMITIVES: Final = b"BCDFIJSZ"
 
 

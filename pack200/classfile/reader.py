@@ -13,6 +13,8 @@ from pack200.ints import Ints, zeros
 MAGIC: Final = b"\xca\xfe\xba\xbe"
 _MAX_SIZE: Final = 0x7FFF_FFFF  # offsets are kept in 32 bits
 
+MAX_CODE: Final = 0xFFFF
+
 ACC_PUBLIC: Final = 0x0001
 ACC_PRIVATE: Final = 0x0002
 ACC_PROTECTED: Final = 0x0004
@@ -23,7 +25,6 @@ ACC_SYNCHRONIZED: Final = 0x0020
 ACC_VOLATILE: Final = 0x0040
 ACC_BRIDGE: Final = 0x0040
 ACC_TRANSIENT: Final = 0x0080
-ACC_VARARGS: Final = 0x0080
 ACC_NATIVE: Final = 0x0100
 ACC_INTERFACE: Final = 0x0200
 ACC_ABSTRACT: Final = 0x0400

@@ -7,13 +7,7 @@ from mypy_extensions import i64, mypyc_attr
 from pack200.classfile.cursor import Cursor
 from pack200.errors import ClassFormatError
 
-ITEM_TOP: Final = 0
-ITEM_INTEGER: Final = 1
-ITEM_FLOAT: Final = 2
-ITEM_DOUBLE: Final = 3
-ITEM_LONG: Final = 4
-ITEM_NULL: Final = 5
-ITEM_UNINITIALIZED_THIS: Final = 6
+# Lower tags are types that need no operand.
 ITEM_OBJECT: Final = 7  # the operand is a Class constant
 ITEM_UNINITIALIZED: Final = 8  # the operand is the offset of a `new`
 

@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from pack200.classfile.descriptors import split_method, type_end
+from pack200.classfile.descriptors import MAX_PARAMETER_SLOTS, split_method, type_end
 from pack200.classfile.mutf8 import decode, encode
 from pack200.errors import ClassFormatError, printable
 
@@ -18,8 +18,6 @@ REFERENCE: Final = 76  # L, which stands for arrays too
 SHORT: Final = 83  # S
 VOID: Final = 86  # V
 BOOLEAN: Final = 90  # Z
-
-_MAX_PARAMETERS: Final = 255
 
 
 def kind_of(descriptor: str) -> i64:
@@ -69,7 +67,7 @@ class Signature:
         result = raw
         if is_method:
             parameters, result = split_method(raw)
-        if len(parameters) > _MAX_PARAMETERS or not (is_method or type_end(raw, 0) == len(raw)):
+        if len(parameters) > MAX_PARAMETER_SLOTS or not (is_method or type_end(raw, 0) == len(raw)):
             raise ClassFormatError(f"malformed descriptor '{printable(descriptor)}'")
         self.descriptor: Final = descriptor
         self.is_method: Final = is_method

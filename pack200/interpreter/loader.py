@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Final, final
 
+from pack200.classfile.descriptors import MAX_DIMENSIONS
 from pack200.classfile.reader import ACC_ABSTRACT, ACC_FINAL, ACC_MODULE, ACC_PUBLIC, ClassFile
 from pack200.errors import ClassFormatError, LimitError, Pack200Error, printable
 from pack200.interpreter import kinds
@@ -15,7 +16,6 @@ from pack200.interpreter.symbols import Symbols
 from pack200.limits import Limits
 
 MAX_SUPERTYPES: Final = 1024
-_MAX_DIMENSIONS: Final = 255
 
 
 @final
@@ -102,7 +102,7 @@ class Loader:
 
     def _load_array(self, name: str) -> JavaClass:
         element = Signature(name).result.lstrip("[")
-        if len(name) - len(element) > _MAX_DIMENSIONS or element.startswith("L["):
+        if len(name) - len(element) > MAX_DIMENSIONS or element.startswith("L["):
             raise ClassFormatError(f"malformed array type '{printable(name)}'")
         cls = self._array_of(element, self.load(element[1:-1]) if len(element) > 1 else None)
         while len(cls.name) < len(name):

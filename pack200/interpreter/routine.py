@@ -14,7 +14,7 @@ from pack200.classfile import constants as cp
 from pack200.classfile import instructions as shape
 from pack200.classfile import opcodes as op
 from pack200.classfile.instructions import SHAPES, Switch, branch_target, instruction_end
-from pack200.classfile.reader import Code
+from pack200.classfile.reader import MAX_CODE, Code
 from pack200.errors import ClassFormatError
 from pack200.interpreter import actions, kinds
 from pack200.interpreter.actions import BEHAVIOURS
@@ -24,8 +24,6 @@ if TYPE_CHECKING:
     from pack200.interpreter.model import Site
 
 SECOND_HALF: Final = 45  # the kind of the upper slot of a long or a double
-
-_MAX_CODE: Final = 0xFFFF
 
 
 @final
@@ -104,7 +102,7 @@ class Routine:
     """Targets are indexes into `instructions`. A frame is the locals, then the operand stack."""
 
     def __init__(self, code: Code, symbols: Symbols, result_kind: i64, empty: Stack) -> None:
-        if len(code.bytecode) > _MAX_CODE:
+        if len(code.bytecode) > MAX_CODE:
             raise ClassFormatError("the code is longer than 65535 bytes")
         self.code: Final = code
         self.symbols: Final = symbols

@@ -4,6 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from pack200.classfile.descriptors import MAX_PARAMETER_SLOTS
 from pack200.classfile.mutf8 import display
 from pack200.classfile.reader import ACC_STATIC, ClassFile, Member
 from pack200.errors import ClassFormatError
@@ -24,7 +25,6 @@ from pack200.verifier.structure import Structure
 
 _FIRST_FREE_NAMES: Final = 49
 _FIRST_STACK_MAPS: Final = 50
-_MAX_PARAMETER_SLOTS: Final = 255
 
 
 @final
@@ -112,7 +112,7 @@ class Verifier:
         name, descriptor = key
         flags = structure.method_flags(member, name, descriptor)
         signature = self.hierarchy.types.signature(descriptor)
-        if signature.slots + (0 if flags & ACC_STATIC else 1) > _MAX_PARAMETER_SLOTS:
+        if signature.slots + (0 if flags & ACC_STATIC else 1) > MAX_PARAMETER_SLOTS:
             raise ClassFormatError("the parameters fill more than 255 slots")
         body = structure.body(member, flags)
         return None if body is None else Method(this, name, flags, signature, body)

@@ -9,13 +9,14 @@ from mypy_extensions import i32, i64
 from pack200.classfile import constants as cp
 from pack200.classfile import instructions as shape
 from pack200.classfile import opcodes as op
+from pack200.classfile.descriptors import MAX_DIMENSIONS
 from pack200.classfile.instructions import SHAPES, Switch, branch_target, instruction_end
 from pack200.errors import ClassFormatError
 from pack200.ints import zeros
 from pack200.verifier import types as t
 from pack200.verifier.constants import is_loadable
 from pack200.verifier.context import NO_OFFSET, Class, Method
-from pack200.verifier.names import INIT, MAX_DIMENSIONS, shown
+from pack200.verifier.names import INIT, shown
 from pack200.verifier.subtyping import is_assignable
 from pack200.verifier.types import Slots
 

@@ -11,7 +11,6 @@ from pack200.errors import ClassFormatError, printable
 
 INIT: Final = b"<init>"
 CLINIT: Final = b"<clinit>"
-MAX_DIMENSIONS: Final = 255
 
 # The roles that a text can play.
 CLASS_NAME: Final = 0

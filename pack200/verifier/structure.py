@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from pack200.classfile import constants as cp
 from pack200.classfile import reader as acc
-from pack200.classfile.reader import Attribute, ClassFile, Code, Member
+from pack200.classfile.reader import MAX_CODE, Attribute, ClassFile, Code, Member
 from pack200.errors import ClassFormatError
 from pack200.verifier import attributes as places
 from pack200.verifier import names
@@ -16,7 +16,6 @@ from pack200.verifier.flags import check_class_flags, check_field_flags, checked
 from pack200.verifier.names import Grammar, shown
 
 _PREVIEW: Final = 0xFFFF
-_MAX_CODE: Final = 0xFFFF
 _CONSTANT_TAGS: Final = {
     b"B": cp.INTEGER,
     b"C": cp.INTEGER,
@@ -95,7 +94,7 @@ class Structure:
         if attribute is None:
             raise ClassFormatError("a method that is neither abstract nor native must have code")
         code = Code(self.file.body(attribute))
-        if not 0 < len(code.bytecode) <= _MAX_CODE:
+        if not 0 < len(code.bytecode) <= MAX_CODE:
             raise ClassFormatError(f"expected 1 to 65535 bytes of code, found {len(code.bytecode)}")
         stack_map = self._attributes.check(code.attributes, places.CODE).get(b"StackMapTable")
         return Body(code, stack_map, self._attributes.check_debug_tables(code))
