@@ -15,6 +15,7 @@ from pack200.limits import DEFAULT_LIMITS, Limits
 
 MANIFEST_NAME = "META-INF/MANIFEST.MF"
 
+_VERSIONED = re.compile(r"META-INF/versions/([0-9]{1,9})/(.*)", re.DOTALL)
 _LINE = re.compile(rb"([^\r\n]*)(?:\r\n|\n|\r|\Z)")
 _SIGNATURE_PART = re.compile(r"META-INF/(?:[^/]*\.(?:SF|RSA|DSA|EC)|SIG-[^/]*)", re.I | re.A)
 # Java's names for digests, in lower case, and hashlib's.
@@ -69,6 +70,10 @@ class Manifest(NamedTuple):
         """The class to launch, with dots."""
         return (self.main.get("Main-Class") or "").strip() or None
 
+    @property
+    def is_multi_release(self) -> bool:
+        return (self.main.get("Multi-Release") or "").strip().lower() == "true"
+
     def confirms(self, name: str, data: bytes) -> bool | None:
         """Whether `data` has the digests given for the entry `name`. None if there is none."""
         return self.sections[name].confirms(data) if name in self.sections else None
@@ -102,6 +107,12 @@ def find(entries: Iterable[Entry], limits: Limits = DEFAULT_LIMITS) -> Manifest 
     """A jar's manifest, if it has one."""
     found, _ = _signing_entries(entries, limits)
     return None if found is None else parse(found.data)
+
+
+def split_release(name: str) -> tuple[int, str]:
+    """The Java release that a multi-release jar keeps an entry for, or 0, and its plain name."""
+    versioned = _VERSIONED.match(name)
+    return (int(versioned[1]), versioned[2]) if versioned else (0, name)
 
 
 def is_signature_part(name: str) -> bool:

@@ -9,7 +9,7 @@ from pack200.container import manifest
 from pack200.container.files import Source, read_source, reporting
 from pack200.errors import ExecutionError
 from pack200.interpreter.budget import DEFAULT_BUDGET, Budget
-from pack200.interpreter.library import LIBRARY
+from pack200.interpreter.library import JAVA_RELEASE, LIBRARY
 from pack200.interpreter.machine import Frame
 from pack200.interpreter.program import STDERR, STDOUT, run_main
 from pack200.interpreter.runtime import Runtime
@@ -66,8 +66,12 @@ def run(
 def _load_program(source: Source, limits: Limits) -> tuple[dict[str, bytes], str | None]:
     """The classes by name, and the one to run unless the caller names another."""
     entries = list(load_jar(source, limits).entries)
-    classes = {each.name[:-6]: each.data for each in entries if each.name.endswith(".class")}
     found = manifest.find(entries, limits)
+    classes = {each.name[:-6]: each.data for each in entries if each.name.endswith(".class")}
+    if found is not None and found.is_multi_release:
+        for release, plain, name in sorted((*manifest.split_release(x), x) for x in classes):
+            if release <= JAVA_RELEASE:
+                classes[plain] = classes[name]
     if found is not None or len(classes) != 1:
         return classes, None if found is None else found.main_class
     (name,) = classes

@@ -2,7 +2,6 @@
 
 # Runs interpreted.
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -17,7 +16,6 @@ from pack200.verifier.names import shown
 from pack200.verifier.results import Failure, Input, Verification
 
 _SUFFIX = ".class"
-_VERSIONED = re.compile(r"META-INF/versions/([0-9]{1,9})/")
 
 
 class _Class(NamedTuple):
@@ -64,12 +62,10 @@ def _read(entries: Iterable[Entry]) -> tuple[list[_Class], list[Failure]]:
     for entry in entries:
         if not entry.name.endswith(_SUFFIX):
             continue
-        versioned = _VERSIONED.match(entry.name)
+        release, _ = manifest.split_release(entry.name)
         try:
             file = ClassFile(entry.data)
-            classes.append(
-                _Class(entry.name, file.name(), file, int(versioned[1] if versioned else 0))
-            )
+            classes.append(_Class(entry.name, file.name(), file, release))
         except ClassFormatError as error:
             unreadable.append(_entry_failure(entry.name, str(error)))
     return sorted(classes, key=lambda each: each.release), unreadable

@@ -108,3 +108,14 @@ def test_a_refusal_is_one_line(pack200, line, message):
 def test_a_senseless_budget_is_a_usage_error(pack200):
     write_classes(".", "Result")
     assert "budget" in pack200("run --heap -1 Result.class", status=2).err
+
+
+@pytest.mark.parametrize(("header", "expected"), [("Multi-Release: true", "11\n"), ("", "0\n")])
+def test_a_multi_release_jar_runs_its_latest_class_up_to_java_25(pack200, header, expected):
+    with zipfile.ZipFile("releases.jar", "w") as jar:
+        jar.writestr("META-INF/MANIFEST.MF", f"Main-Class: T\n{header}\n")
+        for release in (11, 0, 26, 9):
+            c = Program()
+            folder = f"META-INF/versions/{release}/" if release else ""
+            jar.writestr(folder + "T.class", c.main(printed(c, "I", "bipush", release)).build())
+    assert pack200("run releases.jar").out == expected

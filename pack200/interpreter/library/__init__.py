@@ -10,6 +10,8 @@ from pack200.interpreter.library.collections import algorithms, lists, maps, ord
 from pack200.interpreter.library.table import Catalog
 from pack200.interpreter.library.text import builders, formatting, patterns, strings
 
+JAVA_RELEASE = 25  # whose behaviour it follows
+
 _MODULES = (
     *(boxes, functions, lang, maths, numbers, system, throwables),
     *(algorithms, lists, maps, ordered, unmodifiable),
