@@ -6,24 +6,32 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from pack200.interpreter import kinds
-from pack200.interpreter.machine import Machine
+from pack200.interpreter.machine import BOX_SIZE, Machine, is_boxed
 from pack200.interpreter.model import Field, Instance, JavaClass, Method
 from pack200.interpreter.routine import Routine
 from pack200.interpreter.symbols import Symbols
 
 OBJECT_SIZE: Final = 144
-NUMBER_SIZE: Final = 40  # a pointer and the boxed number that it may come to lead to
 POINTER_SIZE: Final = 8
+NUMBER_SIZE: Final = POINTER_SIZE + BOX_SIZE
 
 _NOT_DATA: Final = (JavaClass, Field, Method, Routine, Symbols, Machine, type, ModuleType)
 
 
 def size_of(cls: JavaClass, length: i64) -> i64:
-    """An instance with this many fields or elements."""
-    kind = cls.element_kind
-    is_shared = kind == kinds.REFERENCE or kind == kinds.BOOLEAN
-    return OBJECT_SIZE + length * (POINTER_SIZE if is_shared else NUMBER_SIZE)
+    """An instance with this many fields or elements. An element's box is paid for when stored."""
+    return OBJECT_SIZE + length * (POINTER_SIZE if cls.is_array() else NUMBER_SIZE)
+
+
+def _boxes_size(numbers: list[object]) -> i64:
+    """A run of one number, as in a new or filled array, shares its box."""
+    size: i64 = 0
+    previous: object = None
+    for number in numbers:
+        if number is not previous and is_boxed(number):
+            size += BOX_SIZE
+        previous = number
+    return size
 
 
 def reachable_size(roots: list[object]) -> i64:
@@ -38,7 +46,10 @@ def reachable_size(roots: list[object]) -> i64:
             seen.add(id(item))
             if isinstance(item, Instance):
                 size += size_of(item.cls, len(item.values))
-                pending.append(item.values)
+                if item.cls.is_array() and item.cls.component is None:
+                    size += _boxes_size(item.values)
+                else:
+                    pending.append(item.values)
                 if item.state is not None:
                     pending.append([item.state])
             elif isinstance(item, (str, bytes, bytearray)):

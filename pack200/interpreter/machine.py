@@ -28,6 +28,7 @@ from pack200.interpreter.slots import CAPACITY, Slots, wrong_type
 from pack200.ints import wrap32
 
 MAX_FRAMES: Final = 16_384
+BOX_SIZE: Final = 32
 STACK_OVERFLOW: Final = "java/lang/StackOverflowError"
 
 _BAD_MONITOR: Final = "java/lang/IllegalMonitorStateException"
@@ -71,6 +72,9 @@ class Machine:
 
     def blank_array(self, cls: JavaClass, length: i64) -> Instance:
         raise NotImplementedError
+
+    def allocate(self, size: int) -> None:
+        """Charge about this many bytes to the heap, if there is one."""
 
     def catches(self, class_name: str, throwable: Instance) -> bool:
         """Goes by name, so a handler for a class that cannot be loaded does no harm."""
@@ -270,7 +274,10 @@ class Machine:
             value = slots.references[slot + 2]
             if value is not None and not self.can_store(value, component):
                 raise Fault("java/lang/ArrayStoreException", value.cls.java_name())
-        array.values[slots.wholes[slot + 1]] = slots.get(slot + 2, array.cls.element_kind)
+        element = slots.get(slot + 2, array.cls.element_kind)
+        if component is None and is_boxed(element):
+            self.allocate(BOX_SIZE)
+        array.values[slots.wholes[slot + 1]] = element
 
     def _unwind(self, throwable: Instance, floor: i64) -> None:
         """Leave frames until one has a handler, and set it to continue there."""
@@ -292,6 +299,11 @@ class Machine:
                 throwable = self.throwable(_BAD_MONITOR, None)
             self.depth -= 1
         raise Thrown(throwable)
+
+
+def is_boxed(number: object) -> bool:
+    """Whether Python gives the number memory of its own. It shares the small whole ones."""
+    return not isinstance(number, int) or number < -5 or number > 256
 
 
 def _malformed(method: Method, error: ClassFormatError) -> ClassFormatError:

@@ -102,6 +102,16 @@ def test_the_heap_counts_only_what_is_reachable(keeps, status):
     assert ("OutOfMemoryError" in ended[1]) == keeps
 
 
+@pytest.mark.parametrize(("element", "status"), [("iconst_1", 0), ("iload_1", 1)])
+def test_only_large_numbers_in_an_array_take_more_than_a_pointer(element, status):
+    c = Program()
+    make = ["sipush", u2(10_000), "dup istore_1 newarray", 10, "astore_0"]
+    loop = ["again: iinc", 1, -1, f"aload_0 iload_1 {element} iastore iload_1 ifne @again"]
+    ended = run(c.main(*make, *loop), budget=Budget(heap=200_000))
+    assert ended[0] == status
+    assert ("OutOfMemoryError" in ended[1]) == bool(status)
+
+
 def test_nested_arrays_count_against_the_heap():
     c = Program()
     make = ["bipush", 100, "dup dup dup dup multianewarray", u2(c.cls("[[[[[I")), 5]
