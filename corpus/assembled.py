@@ -448,6 +448,16 @@ def a_dynamic_constant():
     return [c.main(printed(c, "J", "ldc2_w", u2(constant)))]
 
 
+@case
+def method_types_and_handles_as_constants():
+    c = Program(major=52).define("add (IJ)D", "dconst_0 dreturn")
+    method_type = c.constant(16, u2(c.utf8("([[ILjava/lang/String;)V")))
+    handle = c.handle(6, "T", "add", "(IJ)D")
+    is_handle = "instanceof", u2(c.cls("java/lang/invoke/MethodHandle"))
+    shown = printed(c, "L", "ldc_w", u2(method_type))
+    return [c.main(shown, printed(c, "Z", "ldc_w", u2(handle), *is_handle))]
+
+
 def hotspot_output(name):
     with tempfile.TemporaryDirectory() as folder:
         for class_name, data in build(name).items():

@@ -8,7 +8,7 @@ from pack200.classfile import opcodes as op
 from pack200.classfile.reader import ACC_ABSTRACT, ACC_INTERFACE, ACC_STATIC
 from pack200.errors import ClassFormatError
 from pack200.interpreter import kinds, sites
-from pack200.interpreter.builtin import ClassName, Dynamic
+from pack200.interpreter.builtin import ClassName, Dynamic, MethodType
 from pack200.interpreter.dispatch import INCOMPATIBLE
 from pack200.interpreter.kinds import Signature
 from pack200.interpreter.lambdas import FACTORY, LAMBDA_BOOTSTRAPS, lambda_class
@@ -75,13 +75,14 @@ def _constant(vm: "Runtime", caller: JavaClass, symbols: Symbols, index: i64) ->
         return vm.intern(constant)
     if isinstance(constant, ClassName):
         return vm.mirror(vm.load(constant.name))
-    if not isinstance(constant, Dynamic):
-        raise lacking(f"java/lang/invoke/{type(constant).__name__}")
-    key = symbols, index  # every instruction that loads it gets the same value
+    # Every instruction that loads it gets the same value. Equal method types are one object.
+    key: object = constant if isinstance(constant, MethodType) else (symbols, index)
     if key not in vm.globals:
-        vm.globals[key] = vm.invoke(
-            _bootstrap(vm, caller, constant, "()" + constant.descriptor), []
-        )
+        if isinstance(constant, Dynamic):
+            method = _bootstrap(vm, caller, constant, "()" + constant.descriptor)
+            vm.globals[key] = vm.invoke(method, [])
+        else:
+            vm.globals[key] = vm.new(f"java/lang/invoke/{type(constant).__name__}", constant)
     return vm.globals[key]
 
 

@@ -171,5 +171,18 @@ class TypeTest(Site):
 
 
 def bad_cast(actual: JavaClass, wanted: JavaClass) -> Fault:
-    message = f"class {actual.java_name()} cannot be cast to class {wanted.java_name()}"
+    first, second = actual.java_name(), wanted.java_name()
+    if _module(actual) == _module(wanted):
+        places = f"{first} and {second} are in {_module(actual)}"
+    else:
+        places = f"{first} is in {_module(actual)}; {second} is in {_module(wanted)}"
+    message = f"class {first} cannot be cast to class {second} ({places})"
     return Fault("java/lang/ClassCastException", message)
+
+
+def _module(cls: JavaClass) -> str:
+    while cls.component is not None:
+        cls = cls.component
+    if cls.symbols is None:
+        return "module java.base of loader 'bootstrap'"
+    return "unnamed module of loader 'app'"

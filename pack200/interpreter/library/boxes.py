@@ -174,6 +174,8 @@ def _box_class(name: str, kind: str) -> Class:
     for parameters in {"C": [], "Z": ["String?"]}.get(kind, ["String?", "String?, int"]):
         statics[f"parse{name.title()}({parameters})"] = lambda vm, *text: _parse(vm, kind, *text)
         statics[f"valueOf({parameters})"] = lambda vm, *text: box(vm, kind, _parse(vm, kind, *text))
+    if kind != "C":
+        methods["<init>(String?)"] = lambda vm, text: _parse(vm, kind, text)
     if kind in "IJFD":
         statics[f"max({name}, {name})"] = greater
         statics[f"min({name}, {name})"] = lesser

@@ -1,4 +1,4 @@
-"""The exceptions that built-in classes throw, and the refusal of what is not built in."""
+"""The exceptions that built-in classes throw."""
 
 # Runs interpreted.
 
@@ -56,6 +56,10 @@ def not_null(value: T | None, message: str | None = None) -> T:
     if value is None:
         raise fault("NullPointerException", message)
     return value
+
+
+def refuse(*_: object) -> None:
+    raise fault("UnsupportedOperationException")
 
 
 def require(condition: object, message: str | None = None) -> None:

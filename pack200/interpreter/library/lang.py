@@ -5,9 +5,18 @@
 from typing import Any
 
 from pack200.classfile.reader import ACC_ENUM
+from pack200.interpreter.builtin import MethodType
 from pack200.interpreter.heap import size_of
+from pack200.interpreter.kinds import Signature, class_name_of
 from pack200.interpreter.library.faults import check_index, fault, not_null, require
-from pack200.interpreter.library.table import ABSTRACT, INTERFACE, PRIMITIVES, Class, state_of
+from pack200.interpreter.library.table import (
+    ABSTRACT,
+    INTERFACE,
+    PRIMITIVES,
+    Class,
+    State,
+    state_of,
+)
 from pack200.interpreter.library.values import (
     LOOP_STEPS,
     Value,
@@ -31,11 +40,14 @@ _ENUM = "java/lang/Enum"
 def _clone(vm: Runtime, this: Instance) -> Instance:
     if not vm.is_instance(this, "java/lang/Cloneable"):
         raise fault("CloneNotSupportedException", this.cls.java_name())
-    if this.state is not None:
-        raise lacking(f"{this.cls.name}.clone()")
     vm.allocate(size_of(this.cls, len(this.values)))
     vm.spend(len(this.values))
-    return Instance(this.cls, this.values.copy())
+    twin = Instance(this.cls, this.values.copy())
+    if this.state is not None:
+        twin.state = this.state.clone(twin) if isinstance(this.state, State) else None
+        if twin.state is None:
+            raise lacking(f"{this.cls.name}.clone()")
+    return twin
 
 
 def _nesting(vm: Runtime, cls: JavaClass) -> tuple[str | None, str] | None:
@@ -64,9 +76,11 @@ def simple_name(vm: Runtime, cls: JavaClass) -> str:
 
 
 def _canonical_name(vm: Runtime, cls: JavaClass) -> str | None:
+    if cls.component:
+        return (element := _canonical_name(vm, cls.component)) and element + "[]"
     outer, simple = _nesting(vm, cls) or ("", "")
     if outer == "":
-        return cls.java_name()
+        return simple_name(vm, cls) if cls.is_array() else cls.java_name()
     prefix = outer and _canonical_name(vm, vm.load(outer))
     return prefix and f"{prefix}.{simple}"
 
@@ -106,6 +120,20 @@ def _compare_enums(vm: Runtime, this: Instance, other: Value) -> int:
     return int(this.state[1] - constant.state[1])
 
 
+def _method_type_text(vm: Runtime, method_type: MethodType) -> str:
+    def name(descriptor: str) -> str:
+        if len(descriptor) == 1:
+            return PRIMITIVE_NAMES.get(ord(descriptor), "void")
+        return simple_name(vm, vm.load(class_name_of(descriptor)))
+
+    signature = Signature(method_type.descriptor)
+    return f"({','.join(map(name, signature.parameters))}){name(signature.result)}"
+
+
+def _refuse_handle_text(this: Instance) -> None:
+    raise lacking(f"{this.cls.name}.toString()")
+
+
 def _refuse_removal(this: Instance) -> None:
     raise fault("UnsupportedOperationException", "remove")
 
@@ -128,6 +156,7 @@ CLASSES = [
         methods={
             "cast(Object)": lambda vm, cls, value: value and cast(vm, value, cls.name),
             "desiredAssertionStatus()": lambda cls: False,
+            "getCanonicalName()": _canonical_name,
             "getEnumConstants()": lambda vm, cls: (
                 enum_constants(vm, cls) if _is_enum(cls) else None
             ),
@@ -178,6 +207,9 @@ CLASSES = [
             "requireNonNull(Object, String?)": lambda vm, value, message: not_null(
                 value, message and vm.text(message)
             ),
+            "requireNonNull(Object, Supplier)": lambda vm, value, supply: (
+                value or not_null(value, (message := supply()) and vm.text(message))
+            ),
             "requireNonNullElse(Object, Object)": lambda a, b: not_null(a or b, "defaultObj"),
             "requireNonNullElseGet(Object, Supplier)": lambda value, supply: not_null(
                 value or supply(), "supplier.get()"
@@ -200,6 +232,11 @@ CLASSES = [
             "remove()": _refuse_removal,
         },
     ),
+    # Enough for `ldc` to load them. Using them is reflection.
+    Class(
+        "java/lang/invoke/MethodType", state=MethodType, methods={"toString()": _method_type_text}
+    ),
+    Class("java/lang/invoke/MethodHandle", methods={"toString()": _refuse_handle_text}),
     Class("java/io/Closeable", implements="AutoCloseable", flags=INTERFACE),
     Class("java/io/Serializable", flags=INTERFACE),
     Class("java/lang/Appendable", flags=INTERFACE),

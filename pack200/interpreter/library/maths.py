@@ -14,6 +14,7 @@ from pack200.interpreter.library.faults import fault, require
 from pack200.interpreter.library.floats import total_order
 from pack200.interpreter.library.table import Class, Methods
 from pack200.interpreter.library.values import once
+from pack200.interpreter.model import Instance
 from pack200.interpreter.runtime import Runtime
 from pack200.ints import wrap32
 
@@ -117,6 +118,7 @@ _MATH: Methods = {
     "cbrt(double)": _cube_root,
     "ceil(double)": _to_whole(math.ceil),
     "ceilDiv(int|long, int|long)": _dividing(lambda a, b: -(-a // b)),
+    "ceilMod(int|long, int|long)": _dividing(lambda a, b: a % -b),
     "clamp(long, int|long, int|long)": _clamp,
     "copySign(float|double, float|double)": math.copysign,
     "floor(double)": _to_whole(math.floor),
@@ -146,13 +148,14 @@ class Generator:
     """The linear congruential generator that the documentation of Random prescribes."""
 
     def __init__(self, seed: int | None = None) -> None:
+        self.bits: Callable[[int], int] = self.next
         self.set_seed(random.getrandbits(48) if seed is None else seed)
 
     def set_seed(self, seed: int) -> None:
         self.seed = seed ^ 0x5DEECE66D
         self.spare: float | None = None
 
-    def bits(self, count: int) -> int:
+    def next(self, count: int) -> int:
         self.seed = (self.seed * 0x5DEECE66D + 11) % 2**48
         return wrap32(self.seed >> 48 - count)
 
@@ -193,6 +196,13 @@ class Generator:
         return value
 
 
+def _make_generator(vm: Runtime, this: Instance, *seed: int) -> Generator:
+    made = Generator(*seed)
+    if not this.cls.builtin:  # a subclass may override `next`
+        made.bits = lambda count: vm.call(this, "next(I)I", count)
+    return made
+
+
 def shared_generator(vm: Runtime) -> Generator:
     return once(vm, "generator", Generator)
 
@@ -204,8 +214,9 @@ CLASSES = [
         implements="Serializable",
         state=Generator,
         methods={
-            "<init>()": Generator,
-            "<init>(long)": Generator,
+            "<init>()": _make_generator,
+            "<init>(long)": _make_generator,
+            "next(int)": Generator.next,
             "nextBoolean()": lambda source: source.bits(1),
             "nextDouble()": Generator.next_double,
             "nextFloat()": lambda source: to_float(source.bits(24) / 2**24),

@@ -50,6 +50,10 @@ class State:
 
     java: str
 
+    def clone(self, twin: Instance) -> "State | None":
+        """The state for a clone of the object, if the library can make one."""
+        return None
+
 
 class Class(NamedTuple):
     """A built-in class. It names other classes simply, as in `Map.Entry`."""
@@ -64,6 +68,9 @@ class Class(NamedTuple):
     statics: Mapping[str, Callable[..., Any]] = {}
     fields: Mapping[str, Native] = {}
     """For each static field, a function of `vm` that makes its value."""
+    through: Mapping[str, str] = {}
+    """Methods that Java defines by another, both as descriptors, the first with no return type.
+    In a subclass they call that other one, which may be overridden."""
 
 
 def wrap(vm: Runtime, value: Any) -> Any:
@@ -96,12 +103,15 @@ class Catalog(Mapping[str, Builtin]):
     def __getitem__(self, name: str) -> Builtin:
         if name not in self._translated:
             cls = self.classes[name]
+            methods = dict(self._natives(cls.methods, cls))
+            for key, target in cls.through.items():
+                methods[key] = _through(methods[key], target)
             self._translated[name] = Builtin(
                 name,
                 None if name == OBJECT else self._simple[cls.extends].name,
                 [self._simple[each].name for each in cls.implements.split()],
                 cls.flags,
-                dict(self._natives(cls.methods, cls)),
+                methods,
                 dict(self._natives(cls.statics, None)),
                 {field: _field(value) for field, value in cls.fields.items()},
             )
@@ -143,6 +153,16 @@ def _elements(vm: Runtime, array: Instance | None) -> list[Any]:
 
 def _field(make: Native) -> Native:
     return lambda vm: wrap(vm, make(vm))
+
+
+def _through(direct: Native, target: str) -> Native:
+    def native(vm: Runtime, this: Instance, *arguments: Any) -> Any:
+        if this.cls.builtin:
+            return direct(vm, this, *arguments)
+        result = vm.call(this, target, *arguments)
+        return True if target.endswith("V") else result  # `add` and `offer` report success
+
+    return native
 
 
 def _native(

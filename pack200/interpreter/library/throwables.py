@@ -2,44 +2,69 @@
 
 # Runs interpreted.
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import dropwhile
 
 from pack200.interpreter.heap import OBJECT_SIZE, POINTER_SIZE
 from pack200.interpreter.library.faults import PARENTS, fault, not_null, require
+from pack200.interpreter.library.nulls import blame, is_hidden
 from pack200.interpreter.library.system import Stream
 from pack200.interpreter.library.table import PRIMITIVES, Class, Methods, state_of
 from pack200.interpreter.library.values import LOOP_STEPS, Value, text_of
 from pack200.interpreter.model import THROWABLE, Instance, Method
 from pack200.interpreter.program import STDERR
 from pack200.interpreter.runtime import Runtime
+from pack200.interpreter.text import to_units
 
 Frames = list[tuple[Method, int]]
+
+_MAKERS = ("<init>", "fillInStackTrace")
 
 
 class Details:
     """What a throwable holds. Until it is given a cause, it is its own."""
 
-    def __init__(self, message: Value, cause: Value, frames: Frames) -> None:
+    def __init__(self, message: Value, cause: Value) -> None:
         self.message = message
         self.cause = cause
-        self.frames = frames
+        self.frames: Frames = []
+        self.explain: Callable[[], str] | None = None  # makes the message when it is first needed
         self.suppressed: list[Value] | None = []
 
 
-def _make(vm: Runtime, this: Instance, message: Value | str, cause: Value) -> Details:
-    frames = vm.call_stack()
+def _make(
+    vm: Runtime, this: Instance, message: Value | str, cause: Value, traces: int = True
+) -> Details:
+    text = vm.string(message) if isinstance(message, str) else message
+    details = this.state = Details(text, cause)
+    if message is None and this.cls.name == "java/lang/NullPointerException":
+        details.explain = blame(vm)
+    if traces:
+        vm.call(this, f"fillInStackTrace()L{THROWABLE};")
+    return details
+
+
+def _fill_in(vm: Runtime, this: Instance) -> Instance:
+    def is_own(frame: tuple[Method, int]) -> bool:
+        return frame[0].name in _MAKERS and frame[0].owner in this.cls.ancestors
+
+    frames = [frame for frame in dropwhile(is_own, vm.call_stack()) if not is_hidden(frame[0])]
     vm.allocate(OBJECT_SIZE * len(frames))
-    while frames and frames[0][0].name == "<init>" and frames[0][0].owner in this.cls.ancestors:
-        del frames[0]
-    return Details(vm.string(message) if isinstance(message, str) else message, cause, frames)
+    state_of(this, Details).frames = frames
+    return this
+
+
+def _message(vm: Runtime, details: Details) -> Value:
+    if details.explain:
+        details.message, details.explain = vm.string(to_units(details.explain())), None
+    return details.message
 
 
 def _make_with_options(
     vm: Runtime, this: Instance, message: Value, cause: Value, suppresses: int, traces: int
 ) -> Details:
-    details = _make(vm, this, message, cause)
+    details = _make(vm, this, message, cause, traces)
     details.suppressed = [] if suppresses else None
-    details.frames = details.frames if traces else []
     return details
 
 
@@ -151,11 +176,12 @@ CLASSES = [
         methods={
             **_CONSTRUCTORS,
             "addSuppressed(Throwable?)": _add_suppressed,
+            "fillInStackTrace()": _fill_in,
             "getCause()": lambda this: None if this.state.cause is this else this.state.cause,
             "getLocalizedMessage()": lambda vm, this: vm.call(
                 this, "getMessage()Ljava/lang/String;"
             ),
-            "getMessage()": lambda details: details.message,
+            "getMessage()": _message,
             "getSuppressed()": _suppressed,
             "initCause(Throwable?)": _init_cause,
             "printStackTrace()": _print_trace,

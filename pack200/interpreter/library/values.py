@@ -44,7 +44,7 @@ def erased(method: str) -> str:
 _EQUALS = erased("equals(*)Z")
 _COMPARE_TO = erased("compareTo(*)I")
 _PLAINLY_ORDERED = (BOXES["I"], BOXES["J"])  # sorting these needs no calls
-_NEXT = erased("next()*")
+ITERATOR, NEXT = "iterator()Ljava/util/Iterator;", erased("next()*")
 
 
 def box(vm: Runtime, kind: str, value: Any) -> Instance:
@@ -142,12 +142,12 @@ def polynomial(hashes: Iterable[int], start: int) -> int:
 
 
 def iterate(vm: Runtime, iterable: Value) -> Iterator[Value]:
-    return drain(vm, vm.call(iterable, "iterator()Ljava/util/Iterator;"))
+    return drain(vm, vm.call(iterable, ITERATOR))
 
 
 def drain(vm: Runtime, iterator: Value) -> Iterator[Value]:
     while vm.call(iterator, "hasNext()Z"):
-        yield vm.call(iterator, _NEXT)
+        yield vm.call(iterator, NEXT)
 
 
 def gather(vm: Runtime, items: Iterable[T]) -> list[T]:

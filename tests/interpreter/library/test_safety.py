@@ -160,9 +160,7 @@ LACKING = {
         "java/lang/System", "in", "Ljava/io/InputStream;"
     ),
     "stream": lambda vm: vm.call(list_of(vm), "stream()Ljava/util/stream/Stream;"),
-    "HashMap.clone": lambda vm: vm.call(
-        vm.construct("java/util/HashMap", "()V"), erased("clone()*")
-    ),
+    "AbstractMap.<init>": lambda vm: vm.construct("java/util/AbstractMap", "()V"),
     "regular expression": lambda vm: pattern(vm, "a", "[a-z&&b]"),
     "format %t": lambda vm: formatted(vm, "%tY", None),
     "more than 8 keys in one bucket": lambda vm: vm.call(

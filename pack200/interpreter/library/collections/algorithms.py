@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import cmp_to_key
 from typing import Any
 
-from pack200.interpreter.heap import POINTER_SIZE
+from pack200.interpreter.heap import NUMBER_SIZE, POINTER_SIZE
 from pack200.interpreter.library.collections.hashing import LinkedHashMap
 from pack200.interpreter.library.collections.lists import CONTAINS, SIZE, add_all, snapshot
 from pack200.interpreter.library.collections.maps import set_of
@@ -130,6 +130,7 @@ def _fill(vm: Runtime, array: Instance, *rest: Any) -> None:
 def _set_all(vm: Runtime, array: Value, make: Callable[[int], Any]) -> None:
     target = not_null(array)
     for index in range(len(target.values)):
+        vm.allocate(NUMBER_SIZE)
         target.values[index] = storable(vm, target, make(index))
 
 
@@ -211,6 +212,13 @@ def _rotated(vm: Runtime, values: list[Value], distance: int) -> list[Value]:
     return values[cut:] + values[:cut]
 
 
+def _overwritten(vm: Runtime, values: list[Value], source: Value) -> list[Value]:
+    copied = snapshot(vm, source)
+    if len(copied) > len(values):
+        raise fault("IndexOutOfBoundsException", "Source does not fit in dest")
+    return copied
+
+
 def _extreme(choose: Callable[..., Any]) -> Callable[..., Any]:
     def method(vm: Runtime, values: list[Value], order: Order | None = None) -> Any:
         if not values:
@@ -244,6 +252,7 @@ _COLLECTIONS: Methods = {
     "addAll(Collection?, Object[])": add_all,
     "binarySearch(List, Object)": _search_list,
     "binarySearch(List, Object, Comparator)": _search_list,
+    "copy(List, List)": _rearranging(_overwritten),
     "disjoint(Collection?, Collection)": lambda vm, first, values: (
         not any(vm.call(first, CONTAINS, value) for value in values)
     ),

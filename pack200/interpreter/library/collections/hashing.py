@@ -36,6 +36,9 @@ class HashMap(Map):
         self.has_trees = False
         self._code = 0  # the hash of the key that was last sought
 
+    def clone(self, twin: Instance) -> Map:
+        return HashMap(self.vm, None, self.load).put_all(self.pairs())
+
     def size(self) -> int:
         return self.count
 
@@ -141,6 +144,12 @@ class LinkedHashMap(HashMap):
         self.by_access = by_access
         self.ring = _empty_ring()
         self.owner: Instance | None = None  # whose `removeEldestEntry` to ask
+
+    def clone(self, twin: Instance) -> Map:
+        made = LinkedHashMap(self.vm, None, self.load, self.by_access)
+        made.put_all(self.pairs())
+        made.owner = self.owner and twin
+        return made
 
     def _attach(self, entry: Entry, computed: bool) -> None:
         super()._attach(entry, computed)

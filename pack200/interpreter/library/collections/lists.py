@@ -8,6 +8,7 @@ from typing import Any
 
 from pack200.interpreter.library.collections.heaps import Heap
 from pack200.interpreter.library.collections.sequences import (
+    RANDOM_ACCESS_SUBLIST,
     ArrayDeque,
     ArrayList,
     ArrayView,
@@ -20,7 +21,8 @@ from pack200.interpreter.library.collections.sequences import (
     SubList,
     Vector,
 )
-from pack200.interpreter.library.faults import fault, not_null, require
+from pack200.interpreter.library.collections.subclasses import OwnCollection, OwnList
+from pack200.interpreter.library.faults import fault, not_null, refuse, require
 from pack200.interpreter.library.system import storable
 from pack200.interpreter.library.table import ABSTRACT, INTERFACE, Class, Methods, state_of
 from pack200.interpreter.library.values import (
@@ -145,7 +147,6 @@ def _constructors(kind: type[ArrayList]) -> Methods:
         "<init>()": lambda vm: kind(vm),
         "<init>(Collection)": lambda vm, values: kind(vm, values),
         "<init>(int)": with_capacity,
-        "clone()": lambda vm, sequence: kind(vm, sequence.items),
     }
 
 
@@ -154,7 +155,12 @@ def _sized_heap(vm: Runtime, capacity: int, comparator: Value = None) -> Heap:
     return Heap(vm, comparator)
 
 
+def _through(pairs: str) -> dict[str, str]:
+    return dict(pair.split("=") for pair in erased(pairs).split())
+
+
 _COLLECTION: Methods = {
+    "<init>()": lambda vm, this: OwnCollection(vm, this),
     "add(Object)": lambda collection, value: collection.add(value),
     "addAll(Collection)": add_all,
     "clear()": lambda collection: collection.clear(),
@@ -182,8 +188,8 @@ _ENDS: Methods = {
 }
 _LIST: Methods = {
     **_ENDS,
-    "add(int, Object)": lambda sequence, at, value: sequence.insert(at, [value]),
-    "addAll(Collection)": lambda sequence, values: sequence.insert(sequence.size(), values),
+    "<init>()": lambda vm, this: OwnList(vm, this),
+    "add|set(int, Object)": refuse,
     "addAll(int, Collection)": Sequence.insert,
     "equals(Object)": _lists_equal,
     "forEach(Consumer)": _for_each,
@@ -193,12 +199,18 @@ _LIST: Methods = {
     "lastIndexOf(Object)": _last_index,
     "listIterator()": Sequence.cursor,
     "listIterator(int)": Sequence.cursor,
-    "remove(int)": Sequence.delete,
+    "remove(int)": refuse,
     "replaceAll(UnaryOperator)": lambda sequence, change: _for_each(sequence, change, True),
     "reversed()": Reversed,
-    "set(int, Object)": Sequence.set,
     "sort(Comparator?)": _sort,
     "subList(int, int)": Sequence.part,
+}
+# What the built-in lists add to AbstractList.
+_EDITS: Methods = {
+    "add(int, Object)": lambda sequence, at, value: sequence.insert(at, [value]),
+    "addAll(Collection)": lambda sequence, values: sequence.insert(sequence.size(), values),
+    "remove(int)": Sequence.delete,
+    "set(int, Object)": Sequence.set,
 }
 _QUEUE: Methods = {
     "element()": _ENDS["getFirst()"],
@@ -226,6 +238,16 @@ _DEQUE: Methods = {
     ),
 }
 _CAPACITY: Methods = {"ensureCapacity(int)": lambda _, size: None, "trimToSize()": lambda _: None}
+_ELEMENTS: Methods = {
+    "addElement(Object)": Sequence.add,
+    "elementAt(int)": Sequence.get,
+    "firstElement()": _ENDS["getFirst()"],
+    "lastElement()": _ENDS["getLast()"],
+}
+_DEQUE_THROUGH = _through(
+    "element()=getFirst()* offerFirst(*)=addFirst(*)V offerLast(*)=addLast(*)V"
+    " pop()=removeFirst()* push(*)=addFirst(*)V remove()=removeFirst()*"
+)
 
 CLASSES = [
     Class("java/util/Collection", implements="Iterable", flags=INTERFACE, passed_as=snapshot),
@@ -241,17 +263,20 @@ CLASSES = [
         methods=_COLLECTION,
     ),
     Class("java/util/AbstractList", "AbstractCollection", "List", ABSTRACT, Sequence, None, _LIST),
-    Class(ArrayView.java, "AbstractList", "RandomAccess Serializable"),
-    Class(SubList.java, "AbstractList"),
+    Class(
+        ArrayView.java, "AbstractList", "RandomAccess Serializable", state=Sequence, methods=_EDITS
+    ),
+    Class(SubList.java, "AbstractList", state=Sequence, methods=_EDITS),
+    Class(RANDOM_ACCESS_SUBLIST, "AbstractList.SubList", "RandomAccess"),
     *(
         Class(
             kind.java,
             "AbstractList",
             "RandomAccess Cloneable Serializable",
             state=ArrayList,
-            methods={**_constructors(kind), **_CAPACITY},
+            methods={**_constructors(kind), **_EDITS, **_CAPACITY, **more},
         )
-        for kind in (ArrayList, Vector)
+        for kind, more in ((ArrayList, {}), (Vector, _ELEMENTS))
     ),
     Class(
         "java/util/Stack",
@@ -271,14 +296,18 @@ CLASSES = [
         "AbstractList",
         "Deque Cloneable Serializable",
         state=Sequence,
-        methods={**_constructors(LinkedList), **_DEQUE},
+        methods={**_constructors(LinkedList), **_EDITS, **_DEQUE},
+        through=_DEQUE_THROUGH | _through("offer(*)=add(*)Z"),
     ),
     Class(
         ArrayDeque.java,
         "AbstractCollection",
         "Deque Cloneable Serializable",
         state=Sequence,
-        methods={**_constructors(ArrayDeque), **_DEQUE},
+        methods={**_constructors(ArrayDeque), **_DEQUE, "add(Object)": Sequence.add},
+        through=_DEQUE_THROUGH
+        | _through("add(*)=addLast(*)V offer(*)=offerLast(*)Z peek()=peekFirst()*")
+        | _through("poll()=pollFirst()*"),
     ),
     Class(
         Heap.java,
@@ -294,8 +323,10 @@ CLASSES = [
             "<init>(Comparator?)": lambda vm, comparator: Heap(vm, comparator),
             "<init>(int)": _sized_heap,
             "<init>(int, Comparator?)": _sized_heap,
+            "add(Object)": Heap.add,
             "comparator()": lambda heap: heap.comparator,
         },
+        through=_through("add(*)=offer(*)Z"),
     ),
     Class(
         Cursor.java,

@@ -9,6 +9,7 @@ from pack200.interpreter.library.collections.sequences import Collection, Cursor
 from pack200.interpreter.library.faults import fault
 from pack200.interpreter.library.table import State
 from pack200.interpreter.library.values import Value, equal, erased
+from pack200.interpreter.model import Instance
 
 Pairs = list[tuple[Value, Value]]
 
@@ -68,6 +69,9 @@ class Map(Versioned):
         old = entry.value if entry else None
         self._store(entry, key, value, False)
         return old
+
+    def pairs(self) -> Pairs:
+        return [(entry.key, entry.value) for entry in self.entries()]
 
     def put_all(self, pairs: Pairs) -> "Map":
         if pairs:
@@ -129,6 +133,10 @@ class Keys(Values):
         super().__init__(source)
         self.can_add = can_add
         self.java = source.keys_java
+
+    def clone(self, twin: Instance) -> "Keys | None":
+        made = self.map.clone(twin)
+        return Keys(made, self.can_add) if isinstance(made, Map) else None
 
     def pick(self, entry: Entry) -> Value:
         return entry.key

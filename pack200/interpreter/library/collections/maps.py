@@ -25,8 +25,9 @@ from pack200.interpreter.library.collections.mappings import (
     Values,
 )
 from pack200.interpreter.library.collections.sequences import Collection
+from pack200.interpreter.library.collections.subclasses import OwnCollection
 from pack200.interpreter.library.collections.trees import TreeMap
-from pack200.interpreter.library.faults import fault, not_null
+from pack200.interpreter.library.faults import fault, not_null, refuse
 from pack200.interpreter.library.functions import comparing_by
 from pack200.interpreter.library.table import ABSTRACT, INTERFACE, Class, Methods
 from pack200.interpreter.library.values import Value, equal, gather, hash_of, join, text_of
@@ -100,10 +101,6 @@ def _set_value(entry: Entry, value: Value) -> Value:
     return old
 
 
-def refuse(*_: object) -> None:
-    raise fault("UnsupportedOperationException")
-
-
 _MAP: Methods = {
     "clear()": lambda m: m.clear(),
     "compute(Object, BiFunction)": lambda m, key, f: m.compute(key, lambda old: f(key, old)),
@@ -160,6 +157,7 @@ def _remove_all(vm: Runtime, collection: Collection, other: Value) -> bool:
 
 
 _SET: Methods = {
+    "<init>()": lambda vm, this: OwnCollection(vm, this),
     "equals(Object)": lambda vm, this, other: (
         vm.is_instance(other, "java/util/Set")
         and vm.call(this, SIZE) == vm.call(other, SIZE)

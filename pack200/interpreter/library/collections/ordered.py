@@ -4,15 +4,8 @@
 
 from collections.abc import Iterator
 
-from pack200.interpreter.library.collections.lists import (
-    comparator_of,
-    snapshot,
-)
-from pack200.interpreter.library.collections.mappings import (
-    Entry,
-    Keys,
-    Map,
-)
+from pack200.interpreter.library.collections.lists import comparator_of, snapshot
+from pack200.interpreter.library.collections.mappings import Entry, Keys, Map, Pairs
 from pack200.interpreter.library.collections.maps import (
     COPYABLE,
     MAP_ENDS,
@@ -29,7 +22,7 @@ from pack200.interpreter.library.faults import not_null, require
 from pack200.interpreter.library.functions import reverse_order
 from pack200.interpreter.library.lang import enum_class, enum_constants
 from pack200.interpreter.library.table import Class, Methods
-from pack200.interpreter.library.values import Value, cast, text_of
+from pack200.interpreter.library.values import Value, cast, erased, text_of
 from pack200.interpreter.model import Instance, JavaClass
 from pack200.interpreter.runtime import Runtime
 
@@ -57,6 +50,11 @@ _PARTS: Methods = {
 }
 
 
+def _put_each(vm: Runtime, this: Value, pairs: Pairs) -> None:
+    for pair in pairs:
+        vm.call(this, erased("put(**)*"), *pair)
+
+
 def _tree_map_methods() -> Iterator[tuple[str, Function]]:
     yield "<init>()", lambda vm: TreeMap(vm)
     yield "<init>(Comparator?)", lambda vm, comparator: TreeMap(vm, comparator)
@@ -68,6 +66,7 @@ def _tree_map_methods() -> Iterator[tuple[str, Function]]:
     yield "comparator()", _comparator
     yield "descendingKeySet()", lambda tree: Keys(tree.reversed())
     yield "navigableKeySet()", Keys
+    yield "putAll(Map)", _put_each
     for key, part in _PARTS.items():
         yield key.format("Map"), part
     for name, how in _NEAREST.items():

@@ -2,6 +2,7 @@
 
 # Runs interpreted.
 
+import copy
 from collections.abc import Callable, Iterator
 
 from pack200.interpreter.heap import POINTER_SIZE
@@ -14,6 +15,8 @@ from pack200.interpreter.model import Instance
 from pack200.interpreter.runtime import Runtime
 
 Test = Callable[[Value], object]
+
+RANDOM_ACCESS_SUBLIST = "java/util/AbstractList$RandomAccessSubList"
 
 
 class Versioned(State):
@@ -89,6 +92,9 @@ class Sequence(Collection):
 
     def splice(self, start: int, end: int, values: list[Value]) -> None:
         raise NotImplementedError
+
+    def is_random_access(self) -> bool:
+        return self.vm.load(self.java).is_subtype_of(self.vm.load("java/util/RandomAccess"))
 
     def index(self, index: int) -> int:
         return check_index(index, self.size())
@@ -200,6 +206,12 @@ class ArrayList(Sequence):
         self.items: list[Value] = []
         self.splice(0, 0, values or [])
 
+    def clone(self, twin: Instance) -> "ArrayList":
+        made = copy.copy(self)
+        made.items = []
+        made.splice(0, 0, self.items)
+        return made
+
     def size(self) -> int:
         return len(self.items)
 
@@ -293,6 +305,8 @@ class SubList(_View):
     def __init__(self, whole: Sequence, start: int, length: int) -> None:
         super().__init__(whole)
         self.start, self.length, self.known = start, length, whole.version
+        if whole.is_random_access():
+            self.java = RANDOM_ACCESS_SUBLIST
 
     def size(self) -> int:
         self.expect(self.known)

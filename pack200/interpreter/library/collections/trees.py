@@ -10,6 +10,7 @@ from pack200.interpreter.library.collections.sequences import Versioned
 from pack200.interpreter.library.faults import require
 from pack200.interpreter.library.functions import order_of
 from pack200.interpreter.library.values import LOOP_STEPS, Value, search
+from pack200.interpreter.model import Instance
 from pack200.interpreter.runtime import Runtime
 
 Bound = tuple[Value, int] | None  # a key, and whether it is included
@@ -31,6 +32,11 @@ class TreeMap(Map):
     @property
     def version(self) -> int:  # type: ignore[override]
         return self.changes.version
+
+    def clone(self, twin: Instance) -> Map:
+        made = copy.copy(self)
+        made.sorted, made.changes = [], Versioned()
+        return made.put_all(self.pairs())
 
     def _search(self, key: Value) -> int:
         return search(len(self.sorted), lambda at: -self.order(key, self.sorted[at].key))

@@ -13,11 +13,10 @@ from pack200.interpreter.library.collections.maps import (
     frozen,
     pair_of,
     pairs_of,
-    refuse,
     set_of,
 )
 from pack200.interpreter.library.collections.sequences import ArrayList
-from pack200.interpreter.library.faults import check_index, fault, not_null
+from pack200.interpreter.library.faults import check_index, fault, not_null, refuse
 from pack200.interpreter.library.table import INTERFACE, Class, Methods, state_of, wrap
 from pack200.interpreter.library.values import Value, erased, text_of
 from pack200.interpreter.model import Instance
@@ -63,7 +62,10 @@ _VIEWS = {
 
 
 def view(vm: Runtime, interface: str, source: Any) -> Instance:
-    return vm.new(_PREFIX + interface, [not_null(wrap(vm, source))])
+    whole = not_null(wrap(vm, source))
+    if interface == "List" and vm.is_instance(whole, "java/util/RandomAccess"):
+        interface = "RandomAccessList"
+    return vm.new(_PREFIX + interface, [whole])
 
 
 def _passing_on(method: str) -> Callable[..., Any]:
@@ -146,6 +148,7 @@ def _overloads(make: Callable[[Runtime, Any], Instance], counts: range) -> Metho
 
 CLASSES = [
     *(_view_class(interface, *parts) for interface, parts in _VIEWS.items()),
+    Class(_PREFIX + "RandomAccessList", "Collections.UnmodifiableList", "RandomAccess"),
     Class(
         "java/util/List",
         implements="SequencedCollection",

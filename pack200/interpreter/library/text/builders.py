@@ -107,6 +107,7 @@ _BUILDER_METHODS: Methods = {
     "compareTo(Object|StringBuilder?|StringBuffer?)": _compare,
     "delete(int, int)": Builder.replace,
     "deleteCharAt(int)": lambda builder, at: builder.replace(builder.index(at), at + 1),
+    "ensureCapacity(int)": lambda builder, size: None,
     "indexOf(String)": _searching(index_of),
     "indexOf(String, int)": _searching(index_of),
     "lastIndexOf(String)": _searching(last_index_of),
@@ -123,6 +124,7 @@ _BUILDER_METHODS: Methods = {
     "substring(int)": Builder.text,
     "substring|subSequence(int, int)": Builder.text,
     "toString()": Builder.text,
+    "trimToSize()": lambda builder: None,
 }
 
 

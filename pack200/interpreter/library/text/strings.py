@@ -130,6 +130,7 @@ def _charset(name: str) -> str:
 def _get_chars(vm: Runtime, text: str, start: int, end: int, target: Value, at: int) -> None:
     part = read(vm, text[check_range(start, end, len(text), "String")])
     values = not_null(target).values
+    vm.allocate(NUMBER_SIZE * len(part))
     values[_counted(at, len(part), len(values))] = map(ord, part)
 
 
@@ -216,6 +217,7 @@ _STRING_METHODS: Methods = {
     "toString()": lambda text: text,
     "toUpperCase()": lambda vm, text: recase(vm, text, str.upper),
     "toUpperCase(Locale)": lambda vm, text, _: recase(vm, text, str.upper),
+    "transform(Function)": lambda this, function: function(this),
     "trim()": lambda vm, text: read(vm, text).strip(CONTROLS),
     **patterns.STRING_METHODS,
 }
