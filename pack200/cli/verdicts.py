@@ -25,6 +25,10 @@ def report_verification(report: Report, result: Verification, hint: str) -> None
         report.warn("found no class to verify")
     if result.signed:
         report.say("signed: checked the manifest's digests; certificates are not checked")
+    if result.unsigned:
+        first, *others = result.unsigned
+        more = f" and {len(others):,} more" if others else ""
+        report.warn(f"the signature does not cover {first}{more}")
     if result.assumptions:
         unseen = len({assumption.missing_class for assumption in result.assumptions})
         report.say(

@@ -85,6 +85,8 @@ class DigestReport(NamedTuple):
     matched: list[str]
     changed: list[str]
     """Entries whose bytes do not have the manifest's digest."""
+    unsigned: list[str]
+    """Files that the manifest gives no digest for, other than those of the signature."""
     broken_signatures: list[str]
     """Signature files whose digests the manifest does not have."""
 
@@ -147,10 +149,15 @@ def check_digests(entries: Iterable[Entry], limits: Limits = DEFAULT_LIMITS) -> 
     return DigestReport(
         matched=[name for name, verdict in verdicts if verdict],
         changed=[name for name, verdict in verdicts if verdict is False],
+        unsigned=[name for name, verdict in verdicts if verdict is None and _can_be_signed(name)],
         broken_signatures=[
             entry.name for entry in signatures if not _covers(parse(entry.data), manifest, raw)
         ],
     )
+
+
+def _can_be_signed(name: str) -> bool:
+    return not (name.endswith("/") or name.upper() == MANIFEST_NAME or is_signature_part(name))
 
 
 def _covers(signature: Manifest, manifest: Manifest, raw: bytes) -> bool:

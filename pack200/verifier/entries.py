@@ -2,7 +2,7 @@
 
 # Runs interpreted.
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -41,11 +41,14 @@ def verify_inputs(inputs: list[Input], classpath: list[Input], limits: Limits) -
         _declare(verifier, classes)
     failures: list[Failure] = []
     signed = False
+    unsigned: list[str] = []
     for (source, entries), (classes, found) in zip(inputs, read, strict=True):
         found = [*found, *_verify_classes(verifier, classes)]
         if manifest.is_signed(entries):
             signed = True
-            found += _digest_failures(entries, limits)
+            digests = manifest.check_digests(entries, limits)
+            found += _digest_failures(digests)
+            unsigned += digests.unsigned
         failures += [failure._replace(source=source) for failure in found]
     return Verification(
         classes=sum(len(classes) + len(unreadable) for classes, unreadable in read),
@@ -53,6 +56,7 @@ def verify_inputs(inputs: list[Input], classpath: list[Input], limits: Limits) -
         failures=tuple(failures),
         assumptions=tuple(verifier.assumptions.values()),
         signed=signed,
+        unsigned=tuple(unsigned),
     )
 
 
@@ -90,8 +94,7 @@ def _verify_classes(verifier: Verifier, classes: list[_Class]) -> Iterator[Failu
             yield from (failure._replace(entry=each.entry) for failure in failures)
 
 
-def _digest_failures(entries: Sequence[Entry], limits: Limits) -> list[Failure]:
-    report = manifest.check_digests(entries, limits)
+def _digest_failures(report: manifest.DigestReport) -> list[Failure]:
     faults = {
         "the entry does not have the digest that the manifest gives for it": report.changed,
         "the manifest does not have the digests that this file signed": report.broken_signatures,

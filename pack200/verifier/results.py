@@ -68,6 +68,8 @@ class Verification(NamedTuple):
     assumptions: tuple[Assumption, ...]
     signed: bool = False
     """Whether a jar was signed. If so its digests were checked, but not its certificates."""
+    unsigned: tuple[str, ...] = ()
+    """Entries of a signed jar that have no digest, such as those added later. They do not fail."""
 
     @property
     def ok(self) -> bool:

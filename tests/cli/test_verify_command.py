@@ -125,6 +125,13 @@ def test_a_signed_jar(pack200):
     assert "the manifest does not have the digests" in ended.out
 
 
+def test_a_file_added_to_a_signed_jar_is_named(pack200):
+    files = fixtures.files(fixtures.JARS["signed"])
+    assert "does not cover" not in pack200("verify -", stdin=make_jar(files)).err
+    ended = pack200("verify -", stdin=make_jar({**files, "a/": b"", "\x1b.txt": b"x"}))
+    assert "the signature does not cover \\x1b.txt\n" in ended.err
+
+
 def test_names_stay_text(pack200):
     data = build("ldc_w S:\x1b]0 athrow", this="\x1b]2J", name="\x07")
     ended = pack200("verify -", stdin=data, status=1)
