@@ -13,7 +13,7 @@ from pack200.interpreter.kinds import INT, LONG
 from pack200.interpreter.library.faults import fault, require
 from pack200.interpreter.library.floats import total_order
 from pack200.interpreter.library.table import Class, Methods
-from pack200.interpreter.library.values import once
+from pack200.interpreter.library.values import once, text_of
 from pack200.interpreter.model import Instance
 from pack200.interpreter.runtime import Runtime
 from pack200.ints import wrap32
@@ -93,9 +93,11 @@ def _dividing(function: Callable[[int, int], int]) -> Callable[[int, int], int]:
     return method
 
 
-def _clamp(value: int, low: int, high: int) -> int:
-    require(low <= high, f"{low} > {high}")
-    return min(high, max(value, low))
+def _clamp(vm: Runtime, value: float, low: float, high: float) -> float:
+    if not low <= high:
+        kind = "D" if isinstance(low, float) else "J"
+        require(False, f"{text_of(vm, low, kind)} > {text_of(vm, high, kind)}")
+    return lesser(high, greater(value, low))
 
 
 _SMOOTH = "acos asin atan cos cosh exp expm1 sin sqrt tan tanh"
@@ -119,6 +121,7 @@ _MATH: Methods = {
     "ceil(double)": _to_whole(math.ceil),
     "ceilDiv(int|long, int|long)": _dividing(lambda a, b: -(-a // b)),
     "ceilMod(int|long, int|long)": _dividing(lambda a, b: a % -b),
+    "clamp(double, double, double)": _clamp,
     "clamp(long, int|long, int|long)": _clamp,
     "copySign(float|double, float|double)": math.copysign,
     "floor(double)": _to_whole(math.floor),

@@ -109,6 +109,13 @@ def _compare_arrays(vm: Runtime, left: Value, right: Value) -> int:
     return len(left.values) - len(right.values)
 
 
+def _mismatch(vm: Runtime, left: Instance, right: Instance) -> int:
+    pairs = enumerate(zip(not_null(left).values, not_null(right).values, strict=False))
+    sizes = len(left.values), len(right.values)
+    at_end = -1 if sizes[0] == sizes[1] else min(sizes)
+    return next((at for at, (a, b) in pairs if not equal(vm, a, b, _kind(left))), at_end)
+
+
 def _copy(vm: Runtime, array: Value, start: int, end: int) -> Instance:
     source = not_null(array)
     made = vm.blank_array(source.cls, end - start)
@@ -162,6 +169,7 @@ def _array_methods() -> Iterator[tuple[str, Callable[..., Any]]]:
         yield f"equals({array}, {array})", _arrays_equal
         yield f"fill({array}, {name})", _fill
         yield f"fill({array}, int, int, {name})", _fill
+        yield f"mismatch({array}, {array})", _mismatch
     for name in PRIMITIVES:
         yield f"compare({name}[]?, {name}[]?)", _compare_arrays
 
