@@ -66,13 +66,12 @@ def roundtrip(
     # Largest first, so that no core is left with a long job at the end.
     jobs = [(jar, folders.get(jar)) for jar in sorted(jars, key=sizes.__getitem__, reverse=True)]
     trips: dict[str, Trip] = {}
-    with closing(run_jobs(partial(_work, options, limits), jobs, workers, timeout)) as outcomes:
+    work = partial(_work, options, limits)
+    with closing(run_jobs(work, jobs, workers, timeout, progress)) as outcomes:
         for (jar, folder), trip, error in outcomes:
             trips[jar] = trip or Trip(jar, [Problem("worker", printable(str(error)))], sizes[jar])
             if folder is not None and not trips[jar].ok:
                 _keep(trips[jar], folder, limits)
-            if progress:
-                progress(len(trips), len(jars))
     return Roundtrip([trips[jar] for jar in jars])
 
 
