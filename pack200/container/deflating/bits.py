@@ -24,7 +24,6 @@ EXTRA_BITS: Final = bytes(
 # A dynamic block's header has a third alphabet: the widths 0 to 15, and three kinds of repeat.
 REPEAT: Final = 16
 FEW_ZEROS: Final = 17
-MANY_ZEROS: Final = 18
 HEADER_ORDER: Final = bytes([16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15])
 HEADER_EXTRA_BITS: Final = bytes([0] * 16 + [2, 3, 7])
 HEADER_LEAST_RUN: Final = bytes([1] * 16 + [3, 3, 11])
