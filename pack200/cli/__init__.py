@@ -1,11 +1,14 @@
 """The command lines: arguments in, words out."""
 
 import sys
+from importlib import import_module
 from itertools import takewhile
 from typing import Final, NoReturn
 
 from pack200.cli.process import exit_status, run_and_exit
+from pack200.cli.report import Report
 
+PLAIN_FORMS: Final = {"pack": "pack200.cli.packing", "unpack": "pack200.cli.unpacking"}
 OWN_OPTIONS: Final = ("-h", "--help", "--version")
 VERBOSITY: Final = ("-q", "--quiet", "-v", "-vv", "--verbose")  # may come before a subcommand
 
@@ -18,6 +21,12 @@ def main() -> NoReturn:
 def run(arguments: list[str]) -> int:
     """Carry out a `pack200` command line, and give its exit status."""
     # Each form is imported only when it is used: click takes longer to load than a small job.
+    if len(arguments) in (2, 3) and not any(word.startswith("-") for word in arguments):
+        command, *files = arguments
+        if command in PLAIN_FORMS:  # with no options, there is nothing for click to parse
+            return exit_status(
+                lambda: import_module(PLAIN_FORMS[command]).carry_out(Report(), *files)
+            )
     leading = list(takewhile(VERBOSITY.__contains__, arguments))
     rest = arguments[len(leading) :]
     # In the JDK's form the first word is an option or an output, which has a suffix.
