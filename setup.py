@@ -9,19 +9,23 @@ from setuptools import setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import CCompilerError, ExecError, PlatformError
 
-GROUPS = {
-    "codec": ["ints.py", "classfile", "container", "coding", "format", "packer", "unpacker"],
-    "verifier": ["verifier"],
-    "interpreter": ["interpreter"],
-    "compare": ["compare"],
-}
+COMPILED = [
+    *["ints.py", "classfile", "container", "coding", "format", "packer", "unpacker"],
+    *["verifier", "interpreter", "compare"],
+]
 # A module that holds this line gains nothing from compiling.
 INTERPRETED = "# Runs interpreted."
-GCC_FLAGS = ["-fno-semantic-interposition", "-fwrapv"]
+GCC_FLAGS = [
+    "-fwrapv",
+    "-fno-semantic-interposition",
+    # mypyc's error paths make even the smallest methods look too large to inline.
+    "--param=max-inline-insns-auto=80",
+    "--param=inline-unit-growth=100",
+]
 
 
-def hot_modules(parts):
-    paths = [Path("pack200", part) for part in parts]
+def hot_modules():
+    paths = [Path("pack200", part) for part in COMPILED]
     files = [file for path in paths for file in [path, *sorted(path.rglob("*.py"))]]
     return [
         file.as_posix()
@@ -30,12 +34,11 @@ def hot_modules(parts):
     ]
 
 
-def extensions(groups):
+def extensions():
     from mypyc.build import mypycify
 
     # One library: only when it sees the whole program does mypyc drop its checks on attributes.
-    files = hot_modules([part for name in groups for part in GROUPS[name]])
-    return mypycify(files, group_name="pack200.native", opt_level="2", debug_level="0")
+    return mypycify(hot_modules(), group_name="pack200.native", opt_level="2", debug_level="0")
 
 
 class BuildIfPossible(build_ext):
@@ -63,8 +66,7 @@ class BuildIfPossible(build_ext):
         return True
 
 
-if __name__ == "__main__":
-    setup(
-        ext_modules=[] if os.environ.get("PACK200_PURE") else extensions(GROUPS),
-        cmdclass={"build_ext": BuildIfPossible},
-    )
+setup(
+    ext_modules=[] if os.environ.get("PACK200_PURE") else extensions(),
+    cmdclass={"build_ext": BuildIfPossible},
+)

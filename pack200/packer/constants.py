@@ -17,6 +17,11 @@ from pack200.ints import IntList, Ints, zeros
 from pack200.packer import refusal
 from pack200.packer.refusal import Refusal
 
+# These differ from run to run, as Python's hashes do, so that no jar can be made to collide.
+# They decide only where a constant is kept, and never its id.
+_FIRST_FACTOR: Final[i64] = hash(b"first") & 0x3FFF_FFFF | 0x2000_0001
+_SECOND_FACTOR: Final[i64] = hash(b"second") & 0x3FFF_FFFF | 0x2000_0001
+
 
 @final
 class Interner:
@@ -64,7 +69,8 @@ class Interner:
     def _slot(self, pool: i64, first: i64, second: i64) -> i64:
         constants = self.constants
         mask = len(self._table) - 1
-        mixed = first * 0x2C1B_3C6D + second * 0x297A_2D39 + pool * 0x1B87_3593
+        mixed = first * _FIRST_FACTOR + second * _SECOND_FACTOR + pool * 0x1B87_3593
+        mixed = ((mixed ^ mixed >> 31) & 0xFFFF_FFFF) * 0x2C1B_3C6D  # any factors then spread well
         slot = (mixed ^ mixed >> 29) & mask
         while True:
             constant = i64(self._table[slot])
