@@ -43,7 +43,8 @@ def test_help_has_examples(pack200, name):
 
 
 @pytest.mark.parametrize(
-    ("line", "also_unwanted"), [("pack200 unpack", set()), ("unpack200", {"click"})]
+    ("line", "also_unwanted"),
+    [("pack200 unpack --quiet", set()), ("pack200 unpack", {"click"}), ("unpack200", {"click"})],
 )
 def test_unpacking_loads_nothing_slow(here, line, also_unwanted):
     done = spawn(*line.split(), "old.pack.gz", "a.jar", setup=LIST_MODULES_AT_EXIT)
