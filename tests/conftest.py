@@ -1,6 +1,7 @@
 """Which build the tests run, and how they reach the reference tools."""
 
 import os
+import signal
 from pathlib import Path
 
 import hypothesis
@@ -36,6 +37,8 @@ def pytest_configure(config):
         raise pytest.UsageError(f"the pack200 imported from {PACKAGE} is {BUILD}")
     # Child processes import this same build, whatever their working folder holds.
     os.environ.update(PYTHONPATH=str(PACKAGE.parent), PYTHONSAFEPATH="1")
+    # A shell starts background jobs with Ctrl-C ignored, and child processes would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_report_header():
