@@ -16,8 +16,9 @@ from statistics import median
 from benchmark import OUT, PACK200, measure, print_cells
 from reference_tools import JDK11, benchmark_jar, module_jars, package_jars, run
 
-UNTUNED = ("java.desktop", "kotlin-reflect", "jackson-databind", "charsets")
+UNTUNED = ("java.desktop", "kotlin-reflect.jar", "jackson-databind", "charsets")
 ARCHIVE = "in.pack.gz"
+MORE_STEPS = "--limit=verifier_steps=1G"  # the huge class is past the default
 API = "import sys, pack200; sum(len(entry.data) for entry in pack200.entries(sys.argv[1]))"
 
 
@@ -46,7 +47,7 @@ def inputs():
     """A title, a jar, and how to pack it."""
     jars = [*module_jars(), *package_jars()]
     for name in UNTUNED:
-        yield name, next(jar for jar in jars if jar.name.startswith(name)), ()
+        yield name.removesuffix(".jar"), next(jar for jar in jars if jar.name.startswith(name)), ()
     tiny = ((f"d{n % 99}/{n}.txt", b"value=%d\n" % n) for n in range(60_000))
     yield "60,000 tiny entries", write("tiny.jar", tiny), ()
     yield "one class of 7 MB", write("huge.jar", [("Huge.class", huge_class())]), ()
@@ -65,22 +66,26 @@ def commands(jar, flags):
         "API entries": (sys.executable, "-c", API, ARCHIVE),
         "list": (PACK200, "list", ARCHIVE),
         "inspect": (PACK200, "inspect", ARCHIVE),
-        "verify": (PACK200, "verify", jar),
+        "verify": (PACK200, "verify", MORE_STEPS, jar),
         "diff": (PACK200, "diff", jar, ARCHIVE),
         "repack": (PACK200, "repack", *flags, jar, OUT / "out.jar"),
-        "roundtrip": (PACK200, "roundtrip", jar),
+        "roundtrip": (PACK200, "roundtrip", MORE_STEPS, jar),
     }
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=3, help="of each command (default: 3)")
-    runs = range(parser.parse_args().runs)
+    parser.add_argument("--only", default="", metavar="TEXT", help="the inputs whose title has it")
+    arguments = parser.parse_args()
+    runs = range(arguments.runs)
     names = list(commands("", ()))
     print_cells("Input", *names)
     print("|---|" + "--:|" * len(names))
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         for title, jar, flags in inputs():
+            if arguments.only not in title:
+                continue
             run(PACK200, "pack", *flags, jar, ARCHIVE)
             lines = commands(jar, flags).values()
             seconds = [median(measure(line).seconds for _ in runs) for line in lines]
