@@ -81,12 +81,14 @@ class Element:
         return len(self.bodies) - 1
 
     def set_labels(self, labels: list[tuple[int, int, int]]) -> None:
+        byte_cases = vec[i32]([i32(len(self.bodies) - 1)] * (256 if self.size == 1 else 0))
         for low, high, case in labels:
             self._labels.put(low)
             self._labels.put(high)
             self._labels.put(case)
-        if self.size == 1:
-            self._byte_cases = vec[i32]([i32(self.case(tag)) for tag in range(256)])
+            for tag in range(max(low, 0), min(high + 1, len(byte_cases))):
+                byte_cases[tag] = case
+        self._byte_cases = byte_cases
 
 
 @final
