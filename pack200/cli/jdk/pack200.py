@@ -4,9 +4,9 @@ from typing import Final, get_args
 
 from pack200.cli import summary
 from pack200.cli.files import explain, target_of
+from pack200.cli.jdk.common import answer_questions, open_log
 from pack200.cli.jdk.flags import COMMON_FLAGS, CommandLine, Flag
 from pack200.cli.jdk.properties import PASS_FILE, PRIVATE, pack_options, parse_properties
-from pack200.cli.jdk.session import answer_questions, open_log
 from pack200.cli.process import FAILURE, SUCCESS, exit_status
 from pack200.cli.report import Report
 from pack200.cli.values import parse_attribute, parse_limits

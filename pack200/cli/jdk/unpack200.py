@@ -6,8 +6,8 @@ from contextlib import ExitStack
 from typing import Final, NoReturn
 
 from pack200.cli.files import explain, source_of, target_of
+from pack200.cli.jdk.common import answer_questions, open_log
 from pack200.cli.jdk.flags import COMMON_FLAGS, CommandLine, Flag
-from pack200.cli.jdk.session import answer_questions, open_log
 from pack200.cli.process import FAILURE, SUCCESS, exit_status, run_and_exit
 from pack200.cli.summary import unpacked_line
 from pack200.cli.values import parse_deflate_hint, parse_limits
