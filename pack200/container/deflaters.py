@@ -25,6 +25,7 @@ _LARGEST_BATCH: Final = 32 << 20  # unless it holds this many bytes
 _OVERHEAD: Final = 256  # an entry's weight in a batch, beyond its data
 # A byte takes a little longer to deflate than to build, and the next entry's size is not known.
 _MARGIN: Final = 4096
+_WORTH_THE_GIL: Final = 256  # smaller entries deflate sooner than the GIL changes hands
 
 
 @final
@@ -101,7 +102,7 @@ class _Helper:
     def start(self, batch: list[Job]) -> None:
         self.batch = batch
         self.unclaimed.extend(sorted([job for job in batch if job.wanted], key=_size))
-        if self.unclaimed:
+        if self.unclaimed and self.unclaimed[-1].size >= _WORTH_THE_GIL:
             self.busy = True
             self.leeway = 0
             self.orders.put(self.unclaimed.pop())
@@ -131,7 +132,7 @@ class _Helper:
                 while job is not None:
                     self.leeway = job.size - _MARGIN
                     job.run()
-                    job = self._claim(largest=True)
+                    job = self._claim(largest=True) if job.size >= _WORTH_THE_GIL else None
                 self.outcomes.put(None)
         except Exception as error:
             self.outcomes.put(error)
