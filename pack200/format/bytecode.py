@@ -106,7 +106,6 @@ class _Census:
     """How often each opcode occurs, which gives the length of every other band."""
 
     def __init__(self, codes: Band) -> None:
-        self.switches = zeros(0)
         self.wide_increments: i64 = 0
         counts = vec[i64]([0] * 256)
         opcodes = codes.values
@@ -118,7 +117,7 @@ class _Census:
                 self.wide_increments += 1
             elif opcode | 1 == op.LOOKUPSWITCH:
                 switches.append(opcodes[at])
-        self.switches = vec[i32](switches)
+        self.switches: Final = vec[i32](switches)
         self._counts: Final = counts
 
     def of(self, opcodes: list[int]) -> i64:

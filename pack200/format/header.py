@@ -7,10 +7,9 @@ from mypy_extensions import i64
 
 from pack200.coding.bhsd import write_number
 from pack200.coding.reader import BandReader
+from pack200.container.sniff import ARCHIVE_MAGIC
 from pack200.errors import ArchiveError
 from pack200.format import pools
-
-MAGIC: Final = b"\xca\xfe\xd0\x0d"
 
 # A version is major * 256 + minor, so that later ones are greater.
 BASE_VERSION: Final = 150 << 8 | 7
@@ -83,8 +82,8 @@ class Header:
         return self.fields[POOL_COUNTS[pool]]
 
     def read(self, reader: BandReader) -> None:
-        magic = reader.take(min(len(MAGIC), reader.end - reader.pos))
-        if not MAGIC.startswith(magic):
+        magic = reader.take(min(len(ARCHIVE_MAGIC), reader.end - reader.pos))
+        if not ARCHIVE_MAGIC.startswith(magic):
             raise ArchiveError("not a Pack200 archive: it does not start with CA FE D0 0D")
         minor = _number(reader)
         major = _number(reader)
@@ -114,7 +113,7 @@ class Header:
         rest = _numbers([self.fields[name] for name in self._present()])
         size = len(rest) + body_size
         start = [self.version & 255, self.version >> 8, self.options, size >> 32, size]
-        return MAGIC + _numbers([int(number) for number in start]) + rest
+        return ARCHIVE_MAGIC + _numbers([int(number) for number in start]) + rest
 
     def _present(self) -> list[str]:
         return [name for option, names in _FIELDS if self.has(option) for name in names]

@@ -35,6 +35,7 @@ _PREDEFINED_INDEXES: Final = {
     if (context, index) != (predefined.CLASS, predefined.CLASS_VERSION)
 }
 _STRIPPED: Final = -1
+_UNSEEN: Final = -2
 
 
 @final
@@ -73,8 +74,8 @@ class AttributeRecorder:
     def use(self, source: ClassSource, name: i64, empty: bool) -> AttributeKind | None:
         """Add an attribute to the current holder, unless it is to be stripped."""
         key = 2 * name + i64(empty)
-        serial: i64 = self._serials.get(key, -2)
-        if serial == -2:
+        serial: i64 = self._serials.get(key, _UNSEEN)
+        if serial == _UNSEEN:
             serial = self._choose(source, name, empty)
             self._serials[key] = serial
         if serial == _STRIPPED:

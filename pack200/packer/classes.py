@@ -1,5 +1,6 @@
 """Sends class files to a segment's bands, one after another (spec-notes/segment.md, section 5)."""
 
+from collections import Counter
 from typing import Final, final
 
 from librt.vecs import vec
@@ -187,9 +188,7 @@ class ClassPacker:
         """The commonest is the default, and each other class gets an attribute."""
         cells = self._versions
         versions = [(int(cells.at(at)), int(cells.at(at + 1))) for at in range(0, cells.size, 2)]
-        counts: dict[tuple[int, int], int] = {}
-        for version in versions:
-            counts[version] = counts.get(version, 0) + 1
+        counts = Counter(versions)
         default = max(counts, key=counts.__getitem__, default=(0, 0))
         fields = self._segment.header.fields
         fields["default_class_minver"], fields["default_class_majver"] = default

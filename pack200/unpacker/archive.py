@@ -8,11 +8,12 @@ from mypy_extensions import i64
 from pack200.classfile import mutf8
 from pack200.coding.reader import BandReader
 from pack200.container.entry import DOS_EPOCH, Entry, Jar
+from pack200.container.sniff import ARCHIVE_MAGIC
 from pack200.errors import ArchiveError
 from pack200.format import files, predefined
 from pack200.format.budget import OBJECT_COST, Budget
 from pack200.format.files import CLASS_SUFFIX, EXTRAS_MARK
-from pack200.format.header import DEFLATE_HINT, HAVE_FILE_MODTIME, MAGIC, POOL_COUNTS, Header
+from pack200.format.header import DEFLATE_HINT, HAVE_FILE_MODTIME, POOL_COUNTS, Header
 from pack200.format.segment import Segment
 from pack200.ints import wrap32
 from pack200.limits import Limits
@@ -33,7 +34,6 @@ class SegmentReader:
         self.start: Final = start
         self.header: Final = Header()
         self.constant_reader: ConstantReader | None = None
-        self.segment: Segment | None = None
         self.bands_start: i64 = start
         self.file_bits: i64 = start
         self.end: i64 = start
@@ -49,7 +49,7 @@ class SegmentReader:
         constants = ConstantReader(header, reader.end - reader.pos, self._budget)
         self.constant_reader = constants
         wire = ReadingWire(reader, self._data, constants.numbering, self._budget, watcher)
-        segment = self.segment = Segment(wire, header, constants, self._budget)
+        segment = Segment(wire, header, constants, self._budget)
         self.file_bits = reader.pos
         size = sum([segment.files.size(file) for file in range(segment.files.name.size)])
         if size > int(reader.end - reader.pos):  # it may not fit in an i64
@@ -106,12 +106,12 @@ class Archive:
             reader = SegmentReader(self._data, self.position, self._budget)
             yield reader
             self.position = reader.end
-            following = self._data[self.position : self.position + len(MAGIC)]
-            if following == MAGIC:
+            following = self._data[self.position : self.position + len(ARCHIVE_MAGIC)]
+            if following == ARCHIVE_MAGIC:
                 continue
             if embedded or self._data.count(0, self.position) == len(self._data) - self.position:
                 return  # zeros are padding, to unpack200 too
-            if MAGIC.startswith(following):
+            if ARCHIVE_MAGIC.startswith(following):
                 raise located(ArchiveError("cut short"), "the header", self.position)
             extra = len(self._data) - self.position
             raise ArchiveError(
