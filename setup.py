@@ -10,8 +10,8 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import CCompilerError, ExecError, PlatformError
 
 COMPILED = [
-    *["ints.py", "classfile", "container", "coding", "format", "packer", "unpacker"],
-    *["verifier", "interpreter", "compare"],
+    *["ints.py", "classfile", "jar", "wrappers", "coding", "format", "packer", "unpacker"],
+    *["verifier", "interpreter", "compare", "exact"],
 ]
 # A module that holds this line gains nothing from compiling.
 INTERPRETED = "# Runs interpreted."

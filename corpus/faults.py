@@ -17,7 +17,7 @@ from pack200.classfile import instructions as shape
 from pack200.classfile import opcodes as op
 from pack200.classfile.instructions import SHAPES, branch_target, instruction_end
 from pack200.classfile.reader import ClassFile, Code
-from pack200.container.entry import Entry, Jar
+from pack200.jar.model import Entry, Jar
 from pack200.limits import DEFAULT_LIMITS
 from pack200.tasks import checks
 from pack200.tasks.loading import load_jar

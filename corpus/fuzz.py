@@ -42,7 +42,7 @@ def run_batch(batch):
 def _verdicts(name, seed, count, workers):
     """By number. A batch that kills its worker is halved until one input is to blame."""
     from fuzz import run_batch  # under the name by which a worker can import it
-    from pack200.tasks.pool import run_jobs
+    from pack200.system.workers import run_jobs
 
     found, seconds = {}, 0
     waiting = [range(count)[start : start + BATCH] for start in range(0, count, BATCH)]

@@ -3,9 +3,9 @@
 import io
 
 import reference_tools
-from pack200.container.entry import Entry, Jar
-from pack200.container.jar_reader import read_jar
-from pack200.container.jar_writer import Style, write_jar
+from pack200.jar.model import Entry, Jar
+from pack200.jar.reader import read_jar
+from pack200.jar.writer import Style, write_jar
 
 LARGEST = 6_000_000
 

@@ -72,8 +72,8 @@ def scales(jar, folder):
 
 def count_segments(folder):
     from pack200 import Limits
-    from pack200.container.wrappers import unwrap
     from pack200.unpacker.archive import Archive
+    from pack200.wrappers.unwrap import unwrap
 
     bare = unwrap((folder / "trip.pack.gz").read_bytes()).data
     return sum(bool(reader.read()) for reader in Archive(bare, Limits()).segments())

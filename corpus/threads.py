@@ -5,10 +5,10 @@ import sys
 import time
 from pathlib import Path
 
-from pack200.container.jar_writer import Style, write_jar
-from pack200.container.wrappers import unwrap
+from pack200.jar.writer import Style, write_jar
 from pack200.limits import DEFAULT_LIMITS
 from pack200.unpacker.archive import Archive
+from pack200.wrappers.unwrap import unwrap
 
 RUNS = 7
 

@@ -9,7 +9,7 @@ __version__ = "0.1.0"
 # A test keeps this table and the imports below, which are for type checkers, the same.
 _EXPORTS = {
     "compare.differences": ["Comparison", "Difference"],
-    "container.entry": ["Entry"],
+    "jar.model": ["Entry"],
     "errors": [
         "ArchiveError",
         "ClassFormatError",
@@ -45,7 +45,6 @@ _MODULES = {name: module for module, names in _EXPORTS.items() for name in names
 if TYPE_CHECKING:
     from pack200.compare.differences import Comparison as Comparison
     from pack200.compare.differences import Difference as Difference
-    from pack200.container.entry import Entry as Entry
     from pack200.errors import ArchiveError as ArchiveError
     from pack200.errors import ClassFormatError as ClassFormatError
     from pack200.errors import ExecutionError as ExecutionError
@@ -58,6 +57,7 @@ if TYPE_CHECKING:
     from pack200.errors import VerifyError as VerifyError
     from pack200.errors import WorkerError as WorkerError
     from pack200.interpreter.budget import Budget as Budget
+    from pack200.jar.model import Entry as Entry
     from pack200.limits import Limits as Limits
     from pack200.packer.options import AttributeRule as AttributeRule
     from pack200.packer.options import PackOptions as PackOptions

@@ -9,7 +9,7 @@ import click
 from pack200.cli import options
 from pack200.cli.files import source_of, working_on
 from pack200.cli.report import Report, byte_size, counted, show, show_json
-from pack200.container.entry import Entry
+from pack200.jar.model import Entry
 from pack200.limits import Limits
 from pack200.packer.options import TIMES
 from pack200.tasks.loading import entries

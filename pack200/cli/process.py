@@ -9,7 +9,7 @@ from typing import Final, NoReturn
 
 from pack200.cli.report import Report
 from pack200.errors import OptionError, Pack200Error
-from pack200.tasks.stopping import Stopped, stop_on_signals
+from pack200.system.signals import Stopped, stop_on_signals
 
 SUCCESS: Final = 0
 FAILURE: Final = 1

@@ -6,10 +6,10 @@ from pack200.cli import options
 from pack200.cli.process import FAILURE, SUCCESS
 from pack200.cli.progress import progress_bar
 from pack200.cli.report import Report
-from pack200.container.files import check_output, open_output
 from pack200.errors import OptionError
 from pack200.limits import Limits
 from pack200.packer.options import PackOptions
+from pack200.system.files import check_output, open_output
 from pack200.tasks.names import is_jar_name
 
 

@@ -13,8 +13,8 @@ from pack200.compare.classes import same_meaning
 from pack200.compare.differences import IGNORABLE, Comparison, Difference
 from pack200.compare.explain import explain
 from pack200.compare.hunks import align, around, common_length, hunk
-from pack200.container.entry import Entry, Jar
 from pack200.errors import ClassFormatError, OptionError
+from pack200.jar.model import Entry, Jar
 from pack200.limits import Limits
 
 MOST_PLACES: Final = 10  # shown of one entry

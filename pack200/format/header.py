@@ -7,9 +7,9 @@ from mypy_extensions import i64
 
 from pack200.coding.bhsd import write_number
 from pack200.coding.reader import BandReader
-from pack200.container.sniff import ARCHIVE_MAGIC
 from pack200.errors import ArchiveError
 from pack200.format import pools
+from pack200.wrappers.sniff import ARCHIVE_MAGIC
 
 # A version is major * 256 + minor, so that later ones are greater.
 BASE_VERSION: Final = 150 << 8 | 7

@@ -5,9 +5,9 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from pack200.container.entry import Entry, Jar
 from pack200.errors import JarError, printable
 from pack200.format.header import BASE_VERSION, VERSION_NAMES
+from pack200.jar.model import Entry, Jar
 from pack200.limits import Limits
 from pack200.packer import refusal
 from pack200.packer.attributes import Policy

@@ -5,11 +5,11 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from pack200.classfile import mutf8
-from pack200.container.entry import DOS_EPOCH, Entry
 from pack200.format import files
 from pack200.format.header import DEFLATE_HINT, HAVE_FILE_MODTIME, HAVE_FILE_OPTIONS
 from pack200.format.segment import Segment
 from pack200.ints import IntList
+from pack200.jar.model import DOS_EPOCH, Entry
 from pack200.packer.constants import Interner
 
 _LAST_TIME: Final = 0x7FFF_FFFF  # January 2038

@@ -8,13 +8,13 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from pack200.compare.jars import compare_jars
-from pack200.container import manifest
-from pack200.container.entry import Entry, Jar
-from pack200.container.files import open_output, read_source, reporting
-from pack200.container.jar_reader import read_jar
 from pack200.errors import FileError, printable
 from pack200.interpreter.differential.comparison import Execution, execute_differentially
+from pack200.jar import manifest
+from pack200.jar.model import Entry, Jar
+from pack200.jar.reader import read_jar
 from pack200.limits import Limits
+from pack200.system.files import open_output, read_source, reporting
 from pack200.tasks.unpack import UnpackOptions, unpack
 from pack200.verifier.entries import verify_entries
 

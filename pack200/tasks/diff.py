@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from pack200.compare.differences import IGNORABLE, Comparison
 from pack200.compare.jars import compare_jars
-from pack200.container.entry import Jar
-from pack200.container.files import Source
+from pack200.jar.model import Jar
 from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
+from pack200.system.files import Source
 from pack200.tasks.loading import load_jar
 
 

@@ -6,18 +6,18 @@ from contextlib import closing, suppress
 from functools import partial
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
-from pack200.container import sniff
-from pack200.container.files import Path, display_name, reporting
-from pack200.container.streams import salvage
 from pack200.errors import FileError, OptionError, Pack200Error
 from pack200.limits import DEFAULT_LIMITS, Limits
 from pack200.packer.options import PackOptions
+from pack200.system.files import Path, display_name, reporting
+from pack200.system.worker import call_without_collector
+from pack200.system.workers import core_count, run_jobs
 from pack200.tasks import names
 from pack200.tasks.loading import files_under
-from pack200.tasks.pool import core_count, run_jobs
 from pack200.tasks.progress import Progress
 from pack200.tasks.unpack import UnpackOptions, UnpackResult, unpack
-from pack200.tasks.worker import call_without_collector
+from pack200.wrappers import sniff
+from pack200.wrappers.expanding import salvage
 
 if TYPE_CHECKING:
     from pack200.tasks.pack import PackResult

@@ -6,21 +6,21 @@ from functools import cache
 
 from deflate import deflate_compress
 
-from pack200.container import sniff
-from pack200.container.files import Source, read_source
-from pack200.container.jar_reader import is_jar
-from pack200.container.streams import salvage
-from pack200.container.wrappers import unwrap
 from pack200.errors import ArchiveError, Pack200Error
 from pack200.format import files, header, pools
 from pack200.format.band import NO_POOL, Band
 from pack200.format.constants import Constants
 from pack200.format.predefined import CONTEXT_NAMES
 from pack200.format.segment import Segment
+from pack200.jar.reader import is_jar
 from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
+from pack200.system.files import Source, read_source
 from pack200.tasks.band_values import band_values, brief
 from pack200.tasks.loading import Contents
 from pack200.unpacker.archive import Archive, SegmentReader
+from pack200.wrappers import sniff
+from pack200.wrappers.expanding import salvage
+from pack200.wrappers.unwrap import unwrap
 
 # What a reference to one of these means depends on where it is used.
 RELATIVE_POOLS = {

@@ -3,13 +3,13 @@
 import os
 from collections.abc import Iterator
 
-from pack200.container import sniff
-from pack200.container.entry import Entry, Jar
-from pack200.container.files import Path, Source, read_source, reporting
-from pack200.container.jar_reader import is_jar, read_jar
-from pack200.container.wrappers import unwrap
 from pack200.errors import ClassFormatError, FileError
+from pack200.jar.model import Entry, Jar
+from pack200.jar.reader import is_jar, read_jar
 from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
+from pack200.system.files import Path, Source, read_source, reporting
+from pack200.wrappers import sniff
+from pack200.wrappers.unwrap import unwrap
 
 CLASS_MAGIC = b"\xca\xfe\xba\xbe"
 
@@ -45,7 +45,7 @@ class Contents:
             self.plain_jar = data
             self.jar = read_jar(data, limits)
         if checksums is not None:
-            from pack200.container import forge
+            from pack200.wrappers import forge
 
             self.jar = forge.checked(self.jar, checksums)
         self._entries = _each_entry(self.jar)

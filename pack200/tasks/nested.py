@@ -4,13 +4,14 @@ import io
 from collections.abc import Iterator
 from itertools import chain
 
-from pack200.container import manifest, sniff
-from pack200.container.entry import Entry, Jar
-from pack200.container.jar_writer import Style, write_jar
 from pack200.errors import JarError, inside, printable
+from pack200.jar import manifest
+from pack200.jar.model import Entry, Jar
+from pack200.jar.writer import Style, write_jar
 from pack200.limits import DEFAULT_LIMITS, Limits
 from pack200.tasks.loading import Contents
 from pack200.tasks.names import NESTED_SUFFIX, is_nested_name, jar_name
+from pack200.wrappers import sniff
 
 
 def unpack_nested(jar: Jar, limits: Limits = DEFAULT_LIMITS) -> Jar:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable
 from typing import BinaryIO
 
-from pack200.container.files import Source, Target, check_output, open_output, write_all
+from pack200.system.files import Source, Target, check_output, open_output, write_all
 
 
 class Output:

@@ -4,19 +4,19 @@ import os
 from functools import partial
 from typing import NamedTuple
 
-from pack200.container.entry import Jar
-from pack200.container.files import Source, Target, read_source
-from pack200.container.jar_reader import JarEntries, read_jar
-from pack200.container.manifest import is_signature_part
-from pack200.container.wrappers import wrap
+from pack200.jar.manifest import is_signature_part
+from pack200.jar.model import Jar
+from pack200.jar.reader import JarEntries, read_jar
 from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
 from pack200.packer.archive import Packed, pack_entries
 from pack200.packer.options import PackOptions
 from pack200.packer.refusal import PassedClass
+from pack200.system.files import Source, Target, read_source
 from pack200.tasks.names import Wrapper, wrapper_for
 from pack200.tasks.output import Output, copy
 from pack200.tasks.progress import Progress, watched
 from pack200.tasks.signing import pack_keeping_signatures
+from pack200.wrappers.unwrap import wrap
 
 
 class PackResult(NamedTuple):

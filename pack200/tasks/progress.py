@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from pack200.container.entry import Entry, Jar
+from pack200.jar.model import Entry, Jar
 
 Progress = Callable[[int, int | None], None]
 """Called with how much is done, and the total if that is known."""

@@ -3,16 +3,16 @@
 from collections.abc import Iterable
 from typing import Final, NamedTuple
 
-from pack200.container import manifest
-from pack200.container.entry import Entry, Jar
-from pack200.container.files import Source, Target, read_source
-from pack200.container.jar_reader import read_jar
-from pack200.container.jar_writer import Style, write_jar
 from pack200.errors import JarError, printable
+from pack200.jar import manifest
+from pack200.jar.model import Entry, Jar
+from pack200.jar.reader import read_jar
+from pack200.jar.writer import Style, write_jar
 from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
 from pack200.packer.archive import pack_entries
 from pack200.packer.options import PackOptions
 from pack200.packer.refusal import PassedClass
+from pack200.system.files import Source, Target, read_source
 from pack200.tasks.loading import load_jar
 from pack200.tasks.output import Output
 from pack200.tasks.progress import Progress, watched

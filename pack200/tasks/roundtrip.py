@@ -7,14 +7,14 @@ from contextlib import closing, suppress
 from functools import partial
 from typing import Final, NamedTuple
 
-from pack200.container.files import Path, display_name, read_source, reporting
 from pack200.errors import FileError, LimitError, OptionError, printable
 from pack200.limits import DEFAULT_LIMITS, Limits
 from pack200.packer.options import PackOptions
+from pack200.system.files import Path, display_name, read_source, reporting
+from pack200.system.workers import run_jobs
 from pack200.tasks.checks import Problem
 from pack200.tasks.loading import files_under
 from pack200.tasks.names import is_jar_name
-from pack200.tasks.pool import run_jobs
 from pack200.tasks.progress import Progress
 from pack200.tasks.trip import Trip, TripOptions, make_trip, save
 

@@ -9,10 +9,10 @@ from typing import Final
 
 from pack200.classfile import constants as cp
 from pack200.classfile.reader import ClassFile
-from pack200.container import manifest
-from pack200.container.entry import Entry, Jar
 from pack200.errors import ClassFormatError
 from pack200.format import pools
+from pack200.jar import manifest
+from pack200.jar.model import Entry, Jar
 from pack200.limits import Limits
 from pack200.packer.archive import Packed, Signed, pack_entries
 from pack200.packer.options import PackOptions

@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
-from pack200.container.entry import Jar
-from pack200.container.files import open_output, read_source, reporting
 from pack200.errors import Pack200Error, printable
+from pack200.jar.model import Jar
 from pack200.limits import Limits, within_memory
 from pack200.packer.options import PackOptions
 from pack200.packer.refusal import PassedClass
+from pack200.system.files import open_output, read_source, reporting
 from pack200.tasks import checks
 from pack200.tasks.checks import Problem
 from pack200.tasks.loading import load_jar

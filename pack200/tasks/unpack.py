@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
-from pack200.container.entry import Entry, Jar
-from pack200.container.files import Source, Target, read_source
-from pack200.container.jar_writer import Style, write_jar
+from pack200.jar.model import Entry, Jar
+from pack200.jar.writer import Style, write_jar
 from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
+from pack200.system.files import Source, Target, read_source
 from pack200.tasks.loading import Contents
 from pack200.tasks.names import is_nested_name
 from pack200.tasks.output import Output, copy

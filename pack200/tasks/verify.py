@@ -3,10 +3,10 @@
 import os
 from collections.abc import Iterable
 
-from pack200.container.entry import Entry, Jar
-from pack200.container.files import Source, read_source
 from pack200.errors import VerifyError, inside
+from pack200.jar.model import Entry, Jar
 from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
+from pack200.system.files import Source, read_source
 from pack200.tasks.loading import load_jar
 from pack200.tasks.names import is_archive_name, is_jar_name
 from pack200.verifier.entries import verify_entries, verify_inputs

@@ -7,8 +7,6 @@ from mypy_extensions import i64
 
 from pack200.classfile import mutf8
 from pack200.coding.reader import BandReader
-from pack200.container.entry import DOS_EPOCH, Entry, Jar
-from pack200.container.sniff import ARCHIVE_MAGIC
 from pack200.errors import ArchiveError
 from pack200.format import files, predefined
 from pack200.format.budget import OBJECT_COST, Budget
@@ -16,10 +14,12 @@ from pack200.format.files import CLASS_SUFFIX, EXTRAS_MARK
 from pack200.format.header import DEFLATE_HINT, HAVE_FILE_MODTIME, POOL_COUNTS, Header
 from pack200.format.segment import Segment
 from pack200.ints import wrap32
+from pack200.jar.model import DOS_EPOCH, Entry, Jar
 from pack200.limits import Limits
 from pack200.unpacker.classes import ClassBuilder
 from pack200.unpacker.constants import ConstantReader
 from pack200.unpacker.wire import BandWatcher, ReadingWire, located
+from pack200.wrappers.sniff import ARCHIVE_MAGIC
 
 # unpack200 counts per-file times from here when the segment has no time of its own.
 _FALLBACK_TIME: Final = 1_060_000_000

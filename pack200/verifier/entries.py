@@ -7,9 +7,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from pack200.classfile.reader import ClassFile
-from pack200.container import manifest
-from pack200.container.entry import Entry
 from pack200.errors import ClassFormatError, LimitError
+from pack200.jar import manifest
+from pack200.jar.model import Entry
 from pack200.limits import DEFAULT_LIMITS, Limits
 from pack200.verifier.classes import Verifier
 from pack200.verifier.names import shown

@@ -4,8 +4,8 @@
 
 from typing import NamedTuple
 
-from pack200.container.entry import Entry
 from pack200.errors import printable
+from pack200.jar.model import Entry
 
 
 class Input(NamedTuple):

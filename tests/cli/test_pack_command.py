@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from pack200.container import manifest
+from pack200.jar import manifest
 from pack200.tasks.loading import load_jar
 from support import fixtures
 from support.commands import make_jar, tree

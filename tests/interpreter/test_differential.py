@@ -8,9 +8,9 @@ import pytest
 import assembled
 import pack200
 from assembled import INSTANCE, Program
-from pack200.container.entry import Entry
 from pack200.errors import OptionError
 from pack200.interpreter.differential.comparison import Effort, execute_differentially
+from pack200.jar.model import Entry
 from support import fixtures
 from support.assembler import u2, u4
 

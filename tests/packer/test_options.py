@@ -9,7 +9,7 @@ import pytest
 import pack200
 from fuzz_targets import carry
 from pack200 import AttributeRule, Entry, JarError, Limits, OptionError, PackOptions
-from pack200.container.entry import Jar
+from pack200.jar.model import Jar
 from pack200.packer.archive import pack_entries
 from support import fixtures
 from support.assembler import u2

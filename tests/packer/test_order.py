@@ -3,9 +3,9 @@
 import pytest
 
 from pack200 import Entry, Limits, PackOptions
-from pack200.container.blocks import gzip_parts
-from pack200.container.entry import Jar
+from pack200.jar.model import Jar
 from pack200.packer.archive import Signed, pack_entries
+from pack200.wrappers.gzip_writer import gzip_parts
 from support import fixtures, programs
 from support.packing import trip
 

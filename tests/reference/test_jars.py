@@ -2,9 +2,9 @@
 
 import pytest
 
-from pack200.container.entry import Entry, Jar
-from pack200.container.jar_reader import read_jar
-from pack200.container.jar_writer import Style
+from pack200.jar.model import Entry, Jar
+from pack200.jar.reader import read_jar
+from pack200.jar.writer import Style
 from support import fixtures
 from support.zips import WHEN_SECONDS, make_zip, written
 

@@ -2,7 +2,7 @@
 
 import pack200
 from pack200 import Entry, Limits, PackOptions
-from pack200.container.entry import Jar
+from pack200.jar.model import Jar
 from pack200.packer.archive import pack_entries
 from support.assembler import ClassBuilder, assemble, table, u2, u4
 

@@ -1,6 +1,6 @@
 """Small classes for the verifier's tests, written in a compact notation."""
 
-from pack200.container.entry import Entry
+from pack200.jar.model import Entry
 from pack200.verifier.entries import verify_entries
 from support.assembler import ClassBuilder, assemble, table, u2
 

@@ -5,7 +5,7 @@ import struct
 import warnings
 import zipfile
 
-from pack200.container.jar_writer import Style, write_jar
+from pack200.jar.writer import Style, write_jar
 
 WHEN = (2020, 2, 29, 23, 59, 58)
 WHEN_SECONDS = 1_583_020_798

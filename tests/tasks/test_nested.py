@@ -4,11 +4,11 @@ import hashlib
 
 import pytest
 
-from pack200.container import manifest
-from pack200.container.entry import Entry, Jar
-from pack200.container.jar_reader import read_jar
-from pack200.container.jar_writer import Style
 from pack200.errors import ArchiveError, JarError, LimitError
+from pack200.jar import manifest
+from pack200.jar.model import Entry, Jar
+from pack200.jar.reader import read_jar
+from pack200.jar.writer import Style
 from pack200.limits import Limits
 from pack200.tasks.nested import unpack_nested
 from support import fixtures

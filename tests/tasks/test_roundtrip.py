@@ -9,8 +9,8 @@ import pytest
 
 import faults
 import pack200
-from pack200.container.entry import Entry, Jar
-from pack200.container.jar_writer import Style, write_jar
+from pack200.jar.model import Entry, Jar
+from pack200.jar.writer import Style, write_jar
 from pack200.limits import DEFAULT_LIMITS
 from pack200.tasks import trip
 from pack200.tasks.loading import load_jar

@@ -3,7 +3,7 @@
 import pytest
 
 import pack200
-from pack200.container.entry import Entry
+from pack200.jar.model import Entry
 from pack200.verifier.entries import verify_entries
 from support.commands import make_jar
 from support.verifier_classes import build, entries, verify

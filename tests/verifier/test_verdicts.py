@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import pack200
-from pack200.container.entry import Entry
+from pack200.jar.model import Entry
 from pack200.verifier.entries import verify_entries
 from support import fixtures, programs, verifier_code_cases, verifier_format_cases
 from support.assembler import ClassBuilder, u2

@@ -10,12 +10,12 @@ from pack200.cli.jdk.properties import PASS_FILE, PRIVATE, pack_options, parse_p
 from pack200.cli.process import FAILURE, SUCCESS, exit_status
 from pack200.cli.report import Report
 from pack200.cli.values import parse_attribute, parse_limits
-from pack200.container.files import read_source
-from pack200.container.zip_directory import find_end
-from pack200.container.zip_format import UNPACKER_COMMENT
 from pack200.errors import OptionError, Pack200Error
+from pack200.jar.directory import find_end
+from pack200.jar.zip_format import UNPACKER_COMMENT
 from pack200.limits import Limits
 from pack200.packer.options import Context, PackOptions
+from pack200.system.files import read_source
 from pack200.tasks.pack import pack
 from pack200.tasks.repack import repack
 

@@ -13,7 +13,6 @@ from typing import Final, NamedTuple
 from pack200.classfile.instructions import instruction_end
 from pack200.classfile.mutf8 import decode
 from pack200.classfile.reader import ClassFile, Member
-from pack200.container.entry import Entry
 from pack200.errors import ClassFormatError, OptionError, Pack200Error, printable
 from pack200.interpreter.differential.explorer import Explorer
 from pack200.interpreter.differential.labels import Labels, describe_event
@@ -21,6 +20,7 @@ from pack200.interpreter.differential.sandbox import Outcome, Sandbox
 from pack200.interpreter.model import JavaClass, Method
 from pack200.interpreter.signals import BudgetSpent, Fault, room_to_recurse
 from pack200.interpreter.text import brief
+from pack200.jar.model import Entry
 from pack200.limits import DEFAULT_LIMITS, Limits
 
 _INSTRUCTIONS_PER_SANDBOX: Final = 100_000  # then it is replaced, which bounds the memory

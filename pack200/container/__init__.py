@@ -1,1 +1,0 @@
-"""Bytes on disk: JARs, manifests, compression wrappers and atomic files."""

@@ -1,0 +1,1 @@
+"""The one model of a jar, and the zip format that stores it."""

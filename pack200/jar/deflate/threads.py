@@ -1,0 +1,150 @@
+"""Deflates a jar's entries on two threads, and hands them back in order.
+
+The caller's thread builds entries in compiled code, which never yields the GIL, and the helper
+needs the GIL for a moment between any two entries. A thread that finds the GIL taken goes to sleep,
+and waking it costs as much as deflating a class. So the two keep out of each other's way:
+
+- Entries are deflated a batch at a time, the helper taking the largest and the caller the smallest.
+- The caller builds the next batch only while the helper is inside a long job, and for about as long
+  as that job will take. Otherwise it deflates too, which leaves the GIL free.
+"""
+
+from collections import deque
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from pack200.jar.deflate.jobs import SMALL_JAR, Job, Style
+from pack200.jar.model import Entry
+
+THREAD_NAME: Final = "pack200-deflate"
+
+_BATCH: Final = 1 << 20  # bytes of entries
+_FEWEST_JOBS: Final = 4  # a batch waits for this many, so that large entries are shared too,
+_LARGEST_BATCH: Final = 32 << 20  # unless it holds this many bytes
+_OVERHEAD: Final = 256  # an entry's weight in a batch, beyond its data
+# A byte takes a little longer to deflate than to build, and the next entry's size is not known.
+_MARGIN: Final = 4096
+_WORTH_THE_GIL: Final = 256  # smaller entries deflate sooner than the GIL changes hands
+
+
+@final
+class Deflaters:
+    """`put` each entry in, then `finish`; both return the jobs that are ready. Always `close`."""
+
+    def __init__(self, style: Style, threaded: bool) -> None:
+        self.style: Final = style
+        self.threaded = threaded
+        self.position: i64 = 0
+        self.batch: list[Job] = []
+        self.weight: i64 = 0
+        self.helper: _Helper | None = None
+
+    def put(self, entry: Entry) -> list[Job]:
+        job = Job(entry, self.style, self.position)
+        self.position += job.size
+        helper = self.helper
+        if helper is None:
+            if job.wanted and self.threaded and self.position > SMALL_JAR:
+                helper = self._start_helper()
+            if helper is None:
+                job.run()
+                return [job]
+        self.batch.append(job)
+        self.weight += job.size + _OVERHEAD
+        if self.weight >= (_BATCH if len(self.batch) >= _FEWEST_JOBS else _LARGEST_BATCH):
+            return self._next_batch(helper)
+        helper.keep_pace(job.size + _OVERHEAD)
+        return []
+
+    def finish(self) -> list[Job]:
+        if self.helper is None:
+            return []
+        return self._next_batch(self.helper) + self.helper.finish()
+
+    def close(self) -> None:
+        if self.helper is not None:
+            self.helper.stop()
+
+    def _start_helper(self) -> "_Helper | None":
+        try:
+            self.helper = _Helper()
+        except RuntimeError:  # the process may start no more threads
+            self.threaded = False
+        return self.helper
+
+    def _next_batch(self, helper: "_Helper") -> list[Job]:
+        ready = helper.finish()
+        helper.start(self.batch)
+        self.batch = []
+        self.weight = 0
+        return ready
+
+
+@final
+class _Helper:
+    """The second thread. It is never joined, so that Ctrl-C need not wait for a huge entry."""
+
+    def __init__(self) -> None:
+        from queue import SimpleQueue
+        from threading import Thread
+
+        self.batch: list[Job] = []
+        self.unclaimed: Final[deque[Job]] = deque()
+        """By size. Each thread pops from its own end, which is atomic."""
+        self.leeway: i64 = 0
+        """How many bytes the caller can build before this thread needs the GIL again."""
+        self.busy = False
+        self.orders: Final[SimpleQueue[Job | None]] = SimpleQueue()
+        self.outcomes: Final[SimpleQueue[Exception | None]] = SimpleQueue()
+        Thread(target=self._work, name=THREAD_NAME, daemon=True).start()
+
+    def start(self, batch: list[Job]) -> None:
+        self.batch = batch
+        self.unclaimed.extend(sorted([job for job in batch if job.wanted], key=_size))
+        if self.unclaimed and self.unclaimed[-1].size >= _WORTH_THE_GIL:
+            self.busy = True
+            self.leeway = 0
+            self.orders.put(self.unclaimed.pop())
+
+    def keep_pace(self, built: i64) -> None:
+        """After building so many bytes, deflate until it is a good time to build again."""
+        self.leeway -= built
+        while self.leeway <= 0 and (job := self._claim(largest=False)) is not None:
+            job.run()
+
+    def finish(self) -> list[Job]:
+        """See the batch done, and return it."""
+        while (job := self._claim(largest=False)) is not None:
+            job.run()
+        if self.busy and (error := self.outcomes.get()) is not None:
+            raise error
+        self.busy = False
+        return self.batch
+
+    def stop(self) -> None:
+        self.unclaimed.clear()
+        self.orders.put(None)
+
+    def _work(self) -> None:
+        try:
+            while (job := self.orders.get()) is not None:
+                while job is not None:
+                    self.leeway = job.size - _MARGIN
+                    job.run()
+                    job = self._claim(largest=True) if job.size >= _WORTH_THE_GIL else None
+                self.outcomes.put(None)
+        except Exception as error:
+            self.outcomes.put(error)
+
+    def _claim(self, largest: bool) -> Job | None:
+        if not self.unclaimed:
+            return None
+        try:
+            return self.unclaimed.pop() if largest else self.unclaimed.popleft()
+        except IndexError:  # the other thread took the last one meanwhile
+            return None
+
+
+def _size(job: Job) -> int:
+    return job.size

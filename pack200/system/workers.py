@@ -1,0 +1,167 @@
+"""Runs jobs in worker processes. One that raises, hangs or kills its worker stops no other.
+
+The standard pools cannot do that: a dead worker breaks them, and a hung one cannot be ended.
+They also start slowly, and run the caller's main module again wherever there is no `fork`.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import Any, Final, Generic, NamedTuple, TypeVar
+
+from pack200.errors import OptionError, Pack200Error, WorkerError
+from pack200.tasks.progress import Progress
+
+Job = TypeVar("Job")
+Value = TypeVar("Value")
+
+# The worker takes our import path, so that it runs the same copy of the package.
+BOOT: Final = "import sys; sys.path[:] = sys.argv[1:]; import pack200.system.worker as w; w.serve()"
+TICK: Final = 0.25  # seconds between reports of progress while no job ends
+GRACE: Final = 2.0  # seconds that a worker gets to remove its half-written file
+
+
+class Outcome(NamedTuple, Generic[Job, Value]):
+    """How a job ended: with a `value`, or with an `error`."""
+
+    job: Job
+    value: Value | None
+    error: Pack200Error | None
+
+
+def run_jobs(
+    function: Callable[[Job], Value],
+    jobs: Iterable[Job],
+    workers: int | None = None,
+    timeout: float | None = None,
+    progress: Progress | None = None,
+) -> Generator[Outcome[Job, Value], None, None]:
+    """Call `function` on each job, and yield the outcomes as they come.
+
+    The function, the jobs and the values must be picklable. Jobs start in the order given.
+    `timeout` is in seconds for each job. Closing the generator ends the workers.
+    """
+    if workers is not None and workers < 1:
+        raise OptionError(f"workers must be at least 1, not {workers}")
+    waiting = deque(jobs)
+    total = len(waiting)
+    finished: SimpleQueue[Outcome[Job, Value] | Exception] = SimpleQueue()
+    crew = [_Worker() for _ in range(min(workers or core_count(), total))]
+
+    def keep_busy(worker: _Worker) -> None:
+        with suppress(IndexError):  # no job is left
+            while True:
+                job = waiting.popleft()
+                try:
+                    finished.put(Outcome(job, *worker.call(function, job, timeout)))
+                except Exception as fault:
+                    finished.put(fault)
+
+    threads = [threading.Thread(target=keep_busy, args=[worker], daemon=True) for worker in crew]
+    try:
+        for thread in threads:
+            thread.start()
+        done = 0
+        while done < total:
+            try:
+                outcome = finished.get(timeout=TICK)
+            except Empty:
+                pass
+            else:
+                if isinstance(outcome, Exception):
+                    raise outcome
+                done += 1
+                yield outcome
+            if progress:
+                progress(done, total)
+    finally:
+        waiting.clear()
+        for worker in crew:
+            worker.retire()
+
+
+def core_count() -> int:
+    """The cores that this process may use."""
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class _Worker:
+    """One process at a time, replaced when it dies."""
+
+    def __init__(self) -> None:
+        self.process: subprocess.Popen[bytes] | None = None
+        self.retired = False
+        self.lock = threading.Lock()
+
+    def call(
+        self, function: Callable[[Job], Any], job: Job, timeout: float | None
+    ) -> tuple[Any, Pack200Error | None]:
+        request = pickle.dumps((function, job))
+        process = self._running()
+        assert process.stdin and process.stdout
+        overdue = threading.Event()
+
+        def give_up() -> None:
+            overdue.set()
+            _end(process)
+
+        alarm = threading.Timer(timeout or 0, give_up)
+        if timeout is not None:
+            alarm.start()
+        try:
+            pickle.dump(request, process.stdin)
+            process.stdin.flush()
+            reply = pickle.load(process.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            reply = None
+        finally:
+            alarm.cancel()
+        if reply is None or overdue.is_set():
+            self._discard()
+        if reply is not None:
+            value, error = pickle.loads(reply)
+            return value, error
+        if overdue.is_set():
+            return None, WorkerError(f"gave up after {timeout:g} seconds")
+        return None, WorkerError(f"the worker process died with status {process.returncode}")
+
+    def retire(self) -> None:
+        with self.lock:
+            self.retired = True
+        self._discard()
+
+    def _running(self) -> "subprocess.Popen[bytes]":
+        with self.lock:
+            if self.retired:
+                raise WorkerError("the work was cancelled")
+            if self.process is None:
+                command = [sys.executable, "-P", "-c", BOOT, *sys.path]
+                self.process = subprocess.Popen(
+                    command, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+                )
+            return self.process
+
+    def _discard(self) -> None:
+        with self.lock:
+            process, self.process = self.process, None
+        if process is not None:
+            _end(process)
+            with suppress(BrokenPipeError), process:  # closes the pipes
+                pass
+
+
+def _end(process: "subprocess.Popen[bytes]") -> None:
+    process.terminate()
+    try:
+        process.wait(GRACE)
+    except subprocess.TimeoutExpired:
+        process.kill()  # compiled code does not notice signals
+        process.wait()

@@ -1,0 +1,1 @@
+"""The compression around an archive: gzip, xz, lzma and the form that Forge uses."""

@@ -1,0 +1,69 @@
+import os
+import time
+
+import pytest
+
+from pack200.errors import ArchiveError, OptionError, WorkerError
+from pack200.system import workers as pool
+from pack200.system.workers import run_jobs
+from support.jobs import act
+
+
+def outcomes(jobs, **options):
+    return {job: error or value for job, value, error in run_jobs(act, jobs, **options)}
+
+
+def test_every_job_is_answered():
+    assert outcomes(range(50), workers=3) == {n: 2 * n for n in range(50)}
+
+
+def test_no_jobs():
+    assert outcomes([]) == {}
+
+
+def test_a_worker_serves_many_jobs():
+    pids = {outcome.value for outcome in run_jobs(act, ["pid"] * 5, workers=1)}
+    assert len(pids) == 1
+    assert os.getpid() not in pids
+
+
+def test_a_bad_job_stops_no_other():
+    ended = outcomes(["refuse", "fail", "die", "chatter", "unpicklable", 4], workers=1)
+    assert type(ended["refuse"]) is ArchiveError
+    assert "KeyError('oops')" in str(ended["fail"])
+    assert "died with status 7" in str(ended["die"])
+    assert ended["chatter"] == "chatterchatter"
+    assert type(ended["unpicklable"]) is WorkerError
+    assert ended[4] == 8
+
+
+@pytest.mark.parametrize("job", ["hang", "deaf"])
+def test_a_job_that_hangs_is_ended(job, monkeypatch):
+    monkeypatch.setattr(pool, "GRACE", 0.1)
+    assert str(outcomes([job], timeout=0.4)[job]) == "gave up after 0.4 seconds"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="probes a process with signal 0")
+def test_closing_the_results_ends_the_workers():
+    results = run_jobs(act, ["pid", "hang", "hang"], workers=1)
+    pid = next(results).value
+    results.close()
+    with pytest.raises(ProcessLookupError):
+        os.kill(pid, 0)
+
+
+def test_a_job_that_cannot_be_sent_is_the_callers_fault():
+    with pytest.raises(TypeError, match="pickle"):
+        outcomes([memoryview(b"")])
+
+
+def test_progress_is_reported_while_no_job_ends(monkeypatch):
+    monkeypatch.setattr(pool, "TICK", 0.001)
+    calls = []
+    list(run_jobs(time.sleep, [0.1], progress=lambda *counts: calls.append(counts)))
+    assert (calls[0], calls[-1]) == ((0, 1), (1, 1))
+
+
+def test_no_workers_is_refused_rather_than_waited_for():
+    with pytest.raises(OptionError, match="at least 1"):
+        list(run_jobs(abs, [1], workers=-1))
