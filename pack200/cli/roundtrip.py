@@ -9,7 +9,7 @@ from pack200.cli.report import Report
 from pack200.errors import OptionError
 from pack200.limits import Limits
 from pack200.packer.options import PackOptions
-from pack200.system.files import check_output, open_output
+from pack200.system.output import check_output, open_output
 from pack200.tasks.names import is_jar_name
 
 

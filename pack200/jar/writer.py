@@ -13,7 +13,7 @@ from pack200.jar.deflate.jobs import Job
 from pack200.jar.deflate.jobs import Style as Style
 from pack200.jar.deflate.threads import Deflaters
 from pack200.jar.model import Entry, Jar
-from pack200.system.files import write_all
+from pack200.system.output import write_all
 
 _JAR_MARK: Final = b"\xfe\xca\0\0"  # an empty extra field on the first entry tells a jar from a zip
 _ZIP64_VERSION: Final = 45

@@ -16,7 +16,6 @@ from queue import Empty, SimpleQueue
 from typing import Any, Final, Generic, NamedTuple, TypeVar
 
 from pack200.errors import OptionError, Pack200Error, WorkerError
-from pack200.tasks.progress import Progress
 
 Job = TypeVar("Job")
 Value = TypeVar("Value")
@@ -40,7 +39,7 @@ def run_jobs(
     jobs: Iterable[Job],
     workers: int | None = None,
     timeout: float | None = None,
-    progress: Progress | None = None,
+    progress: Callable[[int, int], None] | None = None,
 ) -> Generator[Outcome[Job, Value], None, None]:
     """Call `function` on each job, and yield the outcomes as they come.
 

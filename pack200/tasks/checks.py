@@ -14,7 +14,8 @@ from pack200.jar import manifest
 from pack200.jar.model import Entry, Jar
 from pack200.jar.reader import read_jar
 from pack200.limits import Limits
-from pack200.system.files import open_output, read_source, reporting
+from pack200.system.files import read_source, reporting
+from pack200.system.output import open_output
 from pack200.tasks.unpack import UnpackOptions, unpack
 from pack200.verifier.entries import verify_entries
 

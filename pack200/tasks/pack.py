@@ -12,8 +12,8 @@ from pack200.packer.archive import Packed, pack_entries
 from pack200.packer.options import PackOptions
 from pack200.packer.refusal import PassedClass
 from pack200.system.files import Source, Target, read_source
+from pack200.system.output import Output, copy
 from pack200.tasks.names import Wrapper, wrapper_for
-from pack200.tasks.output import Output, copy
 from pack200.tasks.progress import Progress, watched
 from pack200.tasks.signing import pack_keeping_signatures
 from pack200.wrappers.unwrap import wrap

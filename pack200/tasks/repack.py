@@ -13,8 +13,8 @@ from pack200.packer.archive import pack_entries
 from pack200.packer.options import PackOptions
 from pack200.packer.refusal import PassedClass
 from pack200.system.files import Source, Target, read_source
+from pack200.system.output import Output
 from pack200.tasks.loading import load_jar
-from pack200.tasks.output import Output
 from pack200.tasks.progress import Progress, watched
 
 # One trip normalises and a second confirms it. More are needed when the first changes the sizes

@@ -12,7 +12,8 @@ from pack200.jar.model import Jar
 from pack200.limits import Limits, within_memory
 from pack200.packer.options import PackOptions
 from pack200.packer.refusal import PassedClass
-from pack200.system.files import open_output, read_source, reporting
+from pack200.system.files import read_source, reporting
+from pack200.system.output import open_output
 from pack200.tasks import checks
 from pack200.tasks.checks import Problem
 from pack200.tasks.loading import load_jar

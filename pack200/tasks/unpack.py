@@ -7,9 +7,9 @@ from pack200.jar.model import Entry, Jar
 from pack200.jar.writer import Style, write_jar
 from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
 from pack200.system.files import Source, Target, read_source
+from pack200.system.output import Output, copy
 from pack200.tasks.loading import Contents
 from pack200.tasks.names import is_nested_name
-from pack200.tasks.output import Output, copy
 from pack200.tasks.progress import Progress
 
 if TYPE_CHECKING:

@@ -12,7 +12,8 @@ from pack200.cli.process import FAILURE, SUCCESS, exit_status, run_and_exit
 from pack200.cli.summary import unpacked_line
 from pack200.cli.values import parse_deflate_hint, parse_limits
 from pack200.errors import FileError, OptionError, Pack200Error
-from pack200.system.files import open_output, read_source, reporting
+from pack200.system.files import read_source, reporting
+from pack200.system.output import open_output
 from pack200.tasks.unpack import UnpackOptions, unpack
 
 CANNOT_OPEN: Final = 3

@@ -1,0 +1,155 @@
+"""Where bytes go: to a path, whole or not at all; to a stream; or back to the caller."""
+
+import io
+import os
+import stat
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import BinaryIO
+
+from pack200.errors import FileError, OutputExistsError
+from pack200.system.files import (
+    Path,
+    Source,
+    Target,
+    check_stream,
+    checked_path,
+    display_name,
+    reporting,
+)
+
+
+class Output:
+    """One output, refused before the work starts if it could not be written afterwards."""
+
+    data: bytes | None = None
+    """What was written, if there is no target."""
+
+    def __init__(self, target: Target | None, source: Source | None, overwrite: bool) -> None:
+        if isinstance(target, str | os.PathLike):
+            check_output(target, overwrite=overwrite, source=source)
+        self.target = target
+        self.source = source
+        self.overwrite = overwrite
+
+    def fill(self, write: Callable[[BinaryIO], int]) -> int:
+        """Let `write` make the whole output, and pass on the size that it returns."""
+        if self.target is not None:
+            with open_output(self.target, overwrite=self.overwrite, source=self.source) as out:
+                return write(out)
+        buffer = io.BytesIO()
+        size = write(buffer)
+        self.data = buffer.getvalue()
+        return size
+
+
+def copy(data: bytes, out: BinaryIO) -> int:
+    """Write bytes that are already made."""
+    write_all(out, data)
+    return len(data)
+
+
+@contextmanager
+def open_output(
+    target: Target, *, overwrite: bool = True, source: Source | None = None
+) -> Iterator[BinaryIO]:
+    """A stream whose bytes reach the path `target` only if the `with` block ends well.
+
+    Refuses to replace `source`, or any file unless `overwrite`. A stream, device or FIFO is written
+    directly, and a stream is left open.
+    """
+    with reporting("write", target):
+        if not isinstance(target, str | os.PathLike):
+            check_stream(target, "write")
+            yield target
+            target.flush()
+            return
+        existing = check_output(target, overwrite=overwrite, source=source)
+        if existing is not None and not stat.S_ISREG(existing.st_mode):
+            with open(target, "wb") as device:
+                yield device
+            return
+        path = os.path.realpath(target)  # write through a symlink, as `>` does
+        temporary = os.path.join(os.path.dirname(path), f".pack200-{os.urandom(8).hex()}.tmp")
+        try:
+            with open(temporary, "xb") as file:
+                if existing is not None:
+                    with suppress(OSError):  # some file systems have no modes
+                        os.chmod(temporary, existing.st_mode & 0o777)
+                yield file
+            if overwrite:
+                os.replace(temporary, path)
+            elif not _publish_new(temporary, path):
+                raise _exists(target)
+        finally:
+            with suppress(OSError):
+                os.unlink(temporary)
+
+
+def check_output(
+    path: Path, *, overwrite: bool = True, source: Source | None = None
+) -> os.stat_result | None:
+    """Refuse now what `open_output` would refuse after long work. Returns what is at `path`."""
+    with reporting("write", path):
+        try:
+            existing = os.stat(checked_path(path))
+        except FileNotFoundError:
+            folder = os.path.dirname(os.path.realpath(path))
+            if not os.path.basename(path) or not os.path.isdir(folder):
+                raise
+            if not overwrite and os.path.islink(path):
+                raise _exists(path) from None
+            return None
+    if stat.S_ISDIR(existing.st_mode):
+        raise FileError(f"cannot write {display_name(path)}: it is a directory")
+    if stat.S_ISREG(existing.st_mode):
+        if source is not None and _same_file(source, path):
+            raise FileError(f"cannot write {display_name(path)}: it is the input")
+        if not overwrite:
+            raise _exists(path)
+        if not os.access(path, os.W_OK):  # renaming over it would succeed
+            raise FileError(f"cannot write {display_name(path)}: permission denied")
+    return existing
+
+
+def _same_file(source: Source, path: Path) -> bool:
+    """Whether `path` is the file that `source` names or reads, by whatever link."""
+    if isinstance(source, bytes | bytearray | memoryview):
+        return False
+    try:
+        named = source if isinstance(source, str | os.PathLike) else source.fileno()
+        return os.path.samestat(os.stat(named), os.stat(path))
+    except (OSError, ValueError, AttributeError):  # no such file, or a stream that is none
+        return False
+
+
+def write_all(out: BinaryIO, data: bytes | bytearray) -> None:
+    """Write every byte, though an unbuffered stream may take fewer at a time."""
+    if not isinstance(out, io.RawIOBase):
+        out.write(data)
+        return
+    rest = memoryview(data)
+    while rest:
+        taken = out.write(rest)
+        if not taken:
+            raise FileError(f"cannot write {display_name(out)}: it takes no more bytes")
+        rest = rest[taken:]
+
+
+def _publish_new(temporary: str, path: str) -> bool:
+    """Give the file its name unless that is taken, in one step that no other writer can split."""
+    try:
+        os.link(temporary, path)
+    except FileExistsError:
+        return False
+    except OSError:  # no hard links on this file system: claim the name, then fill it
+        try:
+            open(path, "xb").close()
+        except FileExistsError:
+            return False
+        os.replace(temporary, path)
+    return True
+
+
+def _exists(path: Path) -> FileError:
+    return OutputExistsError(f"{display_name(path)} already exists")
