@@ -22,12 +22,12 @@ from pack200.compare.classes import same_meaning
 from pack200.compare.jars import compare_jars
 from pack200.format.predefined import PREDEFINED
 from pack200.interpreter.differential.comparison import Effort, execute_differentially
-from pack200.interpreter.library import LIBRARY
 from pack200.interpreter.program import Budget, run_main
 from pack200.jar import manifest
 from pack200.jar.model import Jar
 from pack200.jar.reader import read_jar
 from pack200.jar.writer import Style, write_jar
+from pack200.javalib import LIBRARY
 from pack200.packer.archive import pack_entries
 from pack200.packer.known_attributes import LAYOUTS
 from pack200.unpacker.archive import Archive

@@ -7,12 +7,12 @@ from typing import NamedTuple, TextIO
 
 from pack200.errors import ExecutionError
 from pack200.interpreter.budget import DEFAULT_BUDGET, Budget
-from pack200.interpreter.library import JAVA_RELEASE, LIBRARY
 from pack200.interpreter.machine import Frame
 from pack200.interpreter.program import STDERR, STDOUT, run_main
 from pack200.interpreter.runtime import Runtime
 from pack200.interpreter.trace import trace_line
 from pack200.jar import manifest
+from pack200.javalib import JAVA_RELEASE, LIBRARY
 from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
 from pack200.system.files import Source, read_source, reporting
 from pack200.tasks.loading import load_jar

@@ -7,8 +7,8 @@ import pytest
 
 import assembled
 from pack200.classfile.opcodes import MNEMONICS
-from pack200.interpreter.library import LIBRARY
 from pack200.interpreter.program import run_main
+from pack200.javalib import LIBRARY
 
 PRINTED_BY_HOTSPOT = json.loads(assembled.RECORD.read_text())
 

@@ -1,1 +1,0 @@
-"""Collections. `sequences`, `heaps`, `mappings`, `hashing` and `trees` hold their data."""

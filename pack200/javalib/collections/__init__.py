@@ -1,0 +1,1 @@
+"""The Java classes of lists, queues, sets and maps. `structures` holds their data."""

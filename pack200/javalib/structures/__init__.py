@@ -1,0 +1,1 @@
+"""The data structures, in Python, behind the classes of `collections`."""
