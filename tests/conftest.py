@@ -7,8 +7,7 @@ from pathlib import Path
 import hypothesis
 import pytest
 
-import fetch
-import reference_tools
+from kit import reference_tools
 from pack200 import ints
 
 BUILD = "interpreted" if ints.__file__.endswith(".py") else "compiled"
@@ -32,7 +31,7 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "reference: needs the tools that corpus/fetch.py installs")
+    config.addinivalue_line("markers", "reference: needs `python corpus build reference`")
     if config.getoption("build") not in (None, BUILD):
         raise pytest.UsageError(f"the pack200 imported from {PACKAGE} is {BUILD}")
     # Child processes import this same build, whatever their working folder holds.
@@ -49,8 +48,7 @@ def pytest_runtest_setup(item):
     if not item.get_closest_marker("reference"):
         return
     try:
-        for part in fetch.PARTS:
-            reference_tools.find(part)
+        reference_tools.find("jars")  # the last part to be installed
     except reference_tools.MissingTool as error:
         give_up = pytest.fail if item.config.getoption("require_reference") else pytest.skip
         give_up(str(error))

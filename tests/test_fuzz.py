@@ -1,8 +1,8 @@
-"""A quick sample of `corpus/fuzz.py`: damaged input gets a result, or one of our errors."""
+"""A quick sample of `corpus/check/fuzz.py`: damaged input gets a result, or one of our errors."""
 
 import pytest
 
-from fuzz_targets import TARGETS, mutant, verdict
+from kit.fuzz_targets import TARGETS, mutant, verdict
 
 
 @pytest.mark.parametrize("name", TARGETS)

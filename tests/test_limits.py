@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-import oversized
 import pack200
+from kit import oversized
+from kit.segments import Segment
 from pack200 import LimitError, Limits, OptionError, ints
 from pack200.tasks import loading
-from segments import Segment
 from support.packing import attribute, class_entries, made, pack
 
 COMPILED = not ints.__file__.endswith(".py")

@@ -1,4 +1,4 @@
-"""The bundled table of the Java platform's classes, written by corpus/platform_table.py.
+"""The bundled table of the Java platform's classes, written by corpus/build/platform_table.py.
 
 Each line is a class: its name, flags and superclass, then the flags, name and descriptor of each
 member that can affect a verdict, all separated by spaces. Flags are hexadecimal.

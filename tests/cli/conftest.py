@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import pytest
 
+from kit import fixtures
 from pack200 import cli
 from pack200.cli.jdk import unpack200 as drop_in
-from support import fixtures
 
 
 class Ended(NamedTuple):

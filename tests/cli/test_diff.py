@@ -4,8 +4,8 @@ import json
 import zipfile
 
 import pack200
+from kit.fixtures import ARCHIVES, JARS, classes
 from pack200.cli import run
-from support.fixtures import ARCHIVES, JARS, classes
 
 
 def write_jar(path, files):

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from support import fixtures
+from kit import fixtures
 from support.commands import tree
 
 ARCHIVE = fixtures.ARCHIVES["java8.pack.gz"].read_bytes()

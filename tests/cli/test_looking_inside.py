@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from support import fixtures
+from kit import fixtures
 from support.commands import make_jar
 
 BARE = gzip.decompress(fixtures.ARCHIVES["mixed.pack.gz"].read_bytes())

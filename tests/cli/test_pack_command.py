@@ -5,9 +5,9 @@ import shutil
 
 import pytest
 
+from kit import fixtures
 from pack200.jar import manifest
 from pack200.tasks.loading import load_jar
-from support import fixtures
 from support.commands import make_jar, tree
 
 MAGIC = b"\xca\xfe\xd0\x0d"

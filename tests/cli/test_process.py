@@ -9,9 +9,9 @@ from contextlib import suppress
 
 import pytest
 
+from kit import fixtures
 from pack200 import ints
 from pack200.cli.group import SUBCOMMANDS
-from support import fixtures
 from support.commands import command_line, make_jar, spawn, tree
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals, limits or a pseudo-terminal")

@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from kit.fixtures import JARS, SAMPLE
 from pack200.cli import run
-from support.fixtures import JARS, SAMPLE
 
 ODD_NAME = "[red]\x1b<&.jar" if os.name == "posix" else "[red]&.jar"
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from assembled import Program, printed
-from support import programs
+from kit import programs
+from kit.assembled import Program, printed
 
 
 def write_classes(folder, prefix, javac=8):

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from support import fixtures
+from kit import fixtures
 from support.commands import make_jar, tree
 
 EXPECTED = fixtures.expected_listing("java8.pack.gz")

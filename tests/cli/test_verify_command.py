@@ -7,7 +7,7 @@ import pickle
 import pytest
 
 import pack200 as api
-from support import fixtures
+from kit import fixtures
 from support.commands import make_jar
 from support.verifier_classes import add_method, build
 

@@ -2,13 +2,13 @@
 
 import pytest
 
+from kit import fixtures
+from kit.assembler import ClassBuilder, assemble, table, u2, u4
 from pack200.classfile.reader import ClassFile
 from pack200.compare.jars import compare_contents
 from pack200.errors import LimitError
 from pack200.jar.model import Entry
 from pack200.limits import DEFAULT_LIMITS
-from support import fixtures
-from support.assembler import ClassBuilder, assemble, table, u2, u4
 
 
 def differences(old, new, limits=DEFAULT_LIMITS):

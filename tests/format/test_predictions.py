@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fuzz_targets import carry
+from kit.assembler import u2
+from kit.fuzz_targets import carry
 from pack200.format import predictions
-from support.assembler import u2
 from support.packing import attribute, inner_rows, made
 
 ROWS = [

@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-import assembled
+from kit import assembled
 from pack200.classfile.opcodes import MNEMONICS
 from pack200.interpreter.program import run_main
 from pack200.javalib import LIBRARY

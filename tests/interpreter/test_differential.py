@@ -5,14 +5,13 @@ import math
 
 import pytest
 
-import assembled
 import pack200
-from assembled import INSTANCE, Program
+from kit import assembled, fixtures
+from kit.assembled import INSTANCE, Program
+from kit.assembler import u2, u4
 from pack200.errors import OptionError
 from pack200.interpreter.differential.comparison import Effort, execute_differentially
 from pack200.jar.model import Entry
-from support import fixtures
-from support.assembler import u2, u4
 
 
 def entries(*programs):

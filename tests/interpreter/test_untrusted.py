@@ -4,15 +4,15 @@ import random
 
 import pytest
 
-import assembled
 import pack200
-from assembled import INTERFACE, OBJECT, Program, printed
+from kit import assembled
+from kit.assembled import INTERFACE, OBJECT, Program, printed
+from kit.assembler import table, u2
 from pack200 import Budget, ClassFormatError, ExecutionError, LimitError, Pack200Error
 from pack200.interpreter.differential.comparison import Effort, execute_differentially
 from pack200.interpreter.program import run_main
 from pack200.jar.model import Entry
 from pack200.javalib import LIBRARY
-from support.assembler import table, u2
 
 SMALL = Budget(steps=2_000_000, heap=1 << 20)
 

@@ -7,10 +7,10 @@ import zlib
 
 import pytest
 
+from kit import fixtures
 from pack200.errors import JarError, LimitError
 from pack200.jar.reader import is_jar, read_jar
 from pack200.limits import Limits
-from support import fixtures
 from support.zips import WHEN_SECONDS, fields, info, make_zip, one_file_archive, patched
 
 TEXT = b"some text, some text, some text"

@@ -3,10 +3,10 @@ import hashlib
 
 import pytest
 
+from kit import fixtures
 from pack200.jar import manifest
 from pack200.jar.model import Entry
 from pack200.jar.reader import read_jar
-from support import fixtures
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ from functools import cache
 import pytest
 
 import pack200
+from kit import programs
 from pack200.interpreter.program import STDERR, STDOUT, run_main
 from pack200.javalib import LIBRARY
-from support import programs
 
 STACK_FRAME = re.compile(r"^\t+(at |\.\.\. ).*\n", re.MULTILINE)
 

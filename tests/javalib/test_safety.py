@@ -7,6 +7,7 @@ from functools import reduce
 
 import pytest
 
+from kit import programs
 from pack200.errors import ExecutionError, Pack200Error
 from pack200.interpreter.kinds import Signature
 from pack200.interpreter.runtime import Runtime
@@ -14,7 +15,6 @@ from pack200.interpreter.signals import BudgetSpent, Exit, Fault, Thrown
 from pack200.javalib import LIBRARY
 from pack200.javalib.values import box, erased
 from pack200.limits import DEFAULT_LIMITS
-from support import programs
 
 MAX_INT = 2**31 - 1
 TEXT = "Ljava/lang/String;"

@@ -3,9 +3,9 @@
 import pytest
 
 import pack200
-from fuzz_targets import carry, class_mutants
-from support import fixtures
-from support.assembler import table, u2
+from kit import fixtures
+from kit.assembler import table, u2
+from kit.fuzz_targets import carry, class_mutants
 from support.packing import HARD_CLASSES, attribute, class_entries, made, method, pack
 
 

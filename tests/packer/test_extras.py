@@ -3,9 +3,9 @@
 import pytest
 
 import pack200
+from kit.segments import Segment
 from pack200 import ArchiveError, Entry, Limits
 from pack200.unpacker.archive import Archive
-from segments import Segment
 from support.packing import EXTRAS, WITH_EXTRAS, attribute, made, method, pack, trip
 from support.zips import fields
 

@@ -7,12 +7,12 @@ import sys
 import pytest
 
 import pack200
-from fuzz_targets import carry
+from kit import fixtures
+from kit.assembler import u2
+from kit.fuzz_targets import carry
 from pack200 import AttributeRule, Entry, JarError, Limits, OptionError, PackOptions
 from pack200.jar.model import Jar
 from pack200.packer.archive import pack_entries
-from support import fixtures
-from support.assembler import u2
 from support.packing import attribute, class_entries, made, pack, trip
 from support.zips import fields
 

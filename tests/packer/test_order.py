@@ -2,11 +2,11 @@
 
 import pytest
 
+from kit import fixtures, programs
 from pack200 import Entry, Limits, PackOptions
 from pack200.jar.model import Jar
 from pack200.packer.archive import Signed, pack_entries
 from pack200.wrappers.gzip_writer import gzip_parts
-from support import fixtures, programs
 from support.packing import trip
 
 ENTRIES = [Entry(name, data) for name, data in fixtures.classes("mixed").items()]

@@ -3,9 +3,9 @@
 import pytest
 
 import pack200
-from fuzz_targets import carry
-from support import fixtures
-from support.assembler import table, u2, u4
+from kit import fixtures
+from kit.assembler import table, u2, u4
+from kit.fuzz_targets import carry
 from support.packing import attribute, class_entries, inner_rows, made, method, pack
 
 

@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from support import fixtures
+from kit import fixtures
 from support.commands import spawn, tree
 
 pytestmark = pytest.mark.reference

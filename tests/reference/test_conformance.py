@@ -1,14 +1,13 @@
-"""A quick sample of `corpus/conformance.py`, and our archives of the fixtures."""
+"""A quick sample of `corpus/check/conformance.py`, and our archives of the fixtures."""
 
 import zipfile
 
 import pytest
 
-import checks
 import pack200
-from reference_tools import KOTLIN_JARS, benchmark_jar, class_path, find
-from support import fixtures
-from support.assembler import assemble
+from kit import checks, fixtures
+from kit.assembler import assemble
+from kit.reference_tools import KOTLIN_JARS, benchmark_jar, class_path, find
 
 pytestmark = pytest.mark.reference
 

@@ -4,7 +4,7 @@ import hashlib
 
 import pytest
 
-from support import fixtures
+from kit import fixtures
 
 pytestmark = pytest.mark.reference
 

@@ -5,13 +5,13 @@ import random
 import pytest
 from hypothesis import given, settings
 
-import hand_built
 import pack200
-from fuzz_targets import class_mutants
+from kit import hand_built
+from kit.assembler import u4
+from kit.fuzz_targets import class_mutants
 from pack200 import Entry
 from pack200.packer.options import AttributeRule
 from support import layouts
-from support.assembler import u4
 from support.packing import EXTRAS, HARD_CLASSES, WITH_EXTRAS, attribute, class_entries, made, pack
 from support.schemes import SHAPED_BANDS
 

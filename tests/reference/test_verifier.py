@@ -2,7 +2,7 @@
 
 import pytest
 
-import hotspot
+from kit import hotspot
 from pack200.classfile.reader import ClassFile
 from support import verifier_code_cases, verifier_format_cases
 from support.verifier_classes import COMPANIONS

@@ -4,9 +4,9 @@ from functools import partial
 
 from hypothesis import strategies as st
 
+from kit.assembler import ClassBuilder, assemble, u2
 from pack200 import AttributeRule
 from pack200.classfile.reader import ClassFile
-from support.assembler import ClassBuilder, assemble, u2
 
 SIZES = {"B": 1, "H": 2, "I": 4}
 CODE = assemble("sipush", u2(0), "nop bipush", 0, "wide iinc", u2(1, 1), "return")

@@ -1,10 +1,10 @@
 """Packs entries and unpacks them again, and makes the classes that try a packer."""
 
 import pack200
+from kit.assembler import ClassBuilder, assemble, table, u2, u4
 from pack200 import Entry, Limits, PackOptions
 from pack200.jar.model import Jar
 from pack200.packer.archive import pack_entries
-from support.assembler import ClassBuilder, assemble, table, u2, u4
 
 
 def pack(entries, prefix=b"", comment=b"", limits=None, **options):

@@ -1,8 +1,8 @@
 """Small classes for the verifier's tests, written in a compact notation."""
 
+from kit.assembler import ClassBuilder, assemble, table, u2
 from pack200.jar.model import Entry
 from pack200.verifier.entries import verify_entries
-from support.assembler import ClassBuilder, assemble, table, u2
 
 OBJECT = "java/lang/Object"
 ITEMS = {"top": 0, "I": 1, "F": 2, "D": 3, "J": 4, "null": 5, "this": 6}

@@ -3,7 +3,7 @@
 A verdict is OK or a part of our message. tests/reference has HotSpot confirm each one.
 """
 
-from support.assembler import table, u2
+from kit.assembler import table, u2
 from support.verifier_classes import OBJECT, build
 
 OK = None

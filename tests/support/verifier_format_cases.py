@@ -1,6 +1,6 @@
 """Classes that test the format checks and inheritance. tests/reference has HotSpot confirm each."""
 
-from support.assembler import table, u2
+from kit.assembler import table, u2
 from support.verifier_classes import OBJECT, add_method, build
 
 OK = None

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 import pack200
+from kit import fixtures
 from pack200.tasks import names
 from pack200.tasks.loading import load_jar
-from support import fixtures
 
 ARCHIVE = fixtures.ARCHIVES["java8.pack.gz"]
 BARE = gzip.decompress(ARCHIVE.read_bytes())

@@ -8,10 +8,10 @@ from importlib import import_module
 import pytest
 
 import pack200
+from kit import fixtures
 from pack200.cli.group import SUBCOMMANDS
 from pack200.cli.jdk import pack200 as jdk_pack200
 from pack200.cli.jdk import unpack200 as jdk_unpack200
-from support import fixtures
 
 DOCS = fixtures.CORPUS.parent / "docs"
 COMMANDS = (DOCS / "commands.md").read_text("utf-8")

@@ -7,15 +7,15 @@ import sys
 
 import pytest
 
-import faults
 import pack200
+from kit import faults
+from kit.assembler import ClassBuilder, assemble
+from kit.fixtures import JARS, SAMPLE
 from pack200.jar.model import Entry, Jar
 from pack200.jar.writer import Style, write_jar
 from pack200.limits import DEFAULT_LIMITS
 from pack200.tasks import trip
 from pack200.tasks.loading import load_jar
-from support.assembler import ClassBuilder, assemble
-from support.fixtures import JARS, SAMPLE
 
 QUICK = pack200.TripOptions(execute=False)
 posix_only = pytest.mark.skipif(os.name != "posix", reason="runs a script as a program")

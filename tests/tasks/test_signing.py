@@ -6,8 +6,8 @@ import hashlib
 import pytest
 
 import pack200
+from kit import fixtures
 from pack200 import PackOptions
-from support import fixtures
 from support.commands import make_jar
 from support.packing import inner_rows, made
 

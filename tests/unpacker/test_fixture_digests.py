@@ -5,7 +5,7 @@ import hashlib
 import pytest
 
 import pack200
-from support import fixtures
+from kit import fixtures
 
 every_archive = pytest.mark.parametrize("name", fixtures.ARCHIVES)
 

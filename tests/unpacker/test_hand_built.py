@@ -2,11 +2,10 @@
 
 import pytest
 
-import hand_built
 import pack200
+from kit import fixtures, hand_built
+from kit.segments import Segment
 from pack200.classfile.reader import ClassFile
-from segments import Segment
-from support import fixtures
 
 
 @pytest.mark.parametrize("name", hand_built.CASES)

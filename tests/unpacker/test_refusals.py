@@ -5,11 +5,10 @@ import lzma
 
 import pytest
 
-import hand_built
 import pack200
-from hand_built import GOTO, LOCAL_ROWS, NOP, RETURN, SIPUSH, WIDE
-from segments import BCI5, BYTE1, SIGNED5, Segment
-from support import fixtures
+from kit import fixtures, hand_built
+from kit.hand_built import GOTO, LOCAL_ROWS, NOP, RETURN, SIPUSH, WIDE
+from kit.segments import BCI5, BYTE1, SIGNED5, Segment
 
 
 def layout(s, text, *bands, calls=()):

@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
+from kit import fixtures
+from kit.assembler import ClassBuilder, assemble, table, u2
 from pack200 import LimitError, Limits
-from support import fixtures
-from support.assembler import ClassBuilder, assemble, table, u2
 from support.verifier_classes import build, verify
 
 TIGHT = Limits(verifier_steps=200_000)

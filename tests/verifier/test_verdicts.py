@@ -2,19 +2,20 @@
 
 import json
 from collections import Counter
-from pathlib import Path
 
 import pytest
 
 import pack200
+from kit import fixtures, programs
+from kit.assembler import ClassBuilder, u2
+from kit.reference_tools import DATA
 from pack200.jar.model import Entry
 from pack200.verifier.entries import verify_entries
-from support import fixtures, programs, verifier_code_cases, verifier_format_cases
-from support.assembler import ClassBuilder, u2
+from support import verifier_code_cases, verifier_format_cases
 from support.verifier_classes import build, verify
 
 CASES = verifier_code_cases.CASES | verifier_format_cases.CASES
-MUTANTS = Path(__file__).parents[1] / "fixtures/mutants"
+MUTANTS = DATA / "mutants"
 
 
 @pytest.mark.parametrize("title", CASES)

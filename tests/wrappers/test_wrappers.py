@@ -9,12 +9,12 @@ import zipfile
 
 import pytest
 
+from kit import fixtures
 from pack200.errors import ArchiveError, LimitError, OptionError
 from pack200.jar.model import Entry, Jar
 from pack200.limits import Limits
 from pack200.wrappers import forge
 from pack200.wrappers.unwrap import KINDS, unwrap, wrap
-from support import fixtures
 from support.zips import make_zip, one_file_archive, segment_header
 
 ARCHIVE = one_file_archive("a.txt", random.Random(0).randbytes(200).hex().encode())

@@ -1,0 +1,1 @@
+"""Scripts that hold the package to the reference tools, and to its limits."""
