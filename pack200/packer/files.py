@@ -68,8 +68,7 @@ class FilePacker:
         count = self.count()
         base: i64 = self._times.at(count - 1) if count else DOS_EPOCH
         mask: i64 = ~files.DEFLATE if self._all_deflated else -1
-        while count and self._is_implied(count - 1, base, mask):
-            count -= 1
+        # Last stubs could be left out, but Commons Compress would drop their classes.
         for file in range(count):
             bands.name.put(self._names.at(file))
             bands.size_lo.put(self._sizes.at(file))
@@ -86,11 +85,3 @@ class FilePacker:
         header.options |= DEFLATE_HINT if self._all_deflated else 0
         header.fields["archive_modtime"] = base
         header.fields["file_count"] = count
-
-    def _is_implied(self, file: i64, base: i64, mask: i64) -> bool:
-        """Whether a last stub says only what the unpacker assumes of a class that has none."""
-        return (
-            self._options.at(file) & mask == files.CLASS_STUB
-            and self._names.at(file) == self._interner.empty_text
-            and self._times.at(file) == base
-        )
