@@ -17,6 +17,12 @@ METHOD_CODE: Final = 17
 SOURCE_FILE: Final = 17
 INNER_CLASSES: Final = 23
 CLASS_VERSION: Final = 24
+# Indexes whose attributes decide the order of a pool.
+CONSTANT_VALUE: Final = 17
+SIGNATURE: Final = 19
+METHOD_PARAMETERS: Final = 26
+VARIABLES: Final = 2
+VARIABLE_TYPES: Final = 3
 
 # Unions here list even the tags that have no data, so that `()` is left for unknown ones.
 _VALUE: Final = (
@@ -57,7 +63,7 @@ _EVERYWHERE: Final = {
     28: ("RuntimeInvisibleTypeAnnotations", *_TYPE_ANNOTATIONS),
 }
 _DECLARATIONS: Final = _EVERYWHERE | {
-    19: ("Signature", "RSH", "RS"),
+    SIGNATURE: ("Signature", "RSH", "RS"),
     20: ("Deprecated", "", ""),
     21: ("RuntimeVisibleAnnotations", *_ANNOTATIONS),
     22: ("RuntimeInvisibleAnnotations", *_ANNOTATIONS),
@@ -70,7 +76,7 @@ PREDEFINED: Final[list[dict[int, tuple[str, str, str]]]] = [
         INNER_CLASSES: ("InnerClasses", "NV[RCVTV(0)[]()[RCNVRUNV]]", "N RC F outer_RCN name_RUN"),
         CLASS_VERSION: ("ClassFile_version", "VV", "minor_H major_H"),
     },
-    _DECLARATIONS | {17: ("ConstantValue", "KQH", "KQ")},
+    _DECLARATIONS | {CONSTANT_VALUE: ("ConstantValue", "KQH", "KQ")},
     _DECLARATIONS
     | {
         METHOD_CODE: ("Code", "", ""),
@@ -78,14 +84,14 @@ PREDEFINED: Final[list[dict[int, tuple[str, str, str]]]] = [
         23: ("RuntimeVisibleParameterAnnotations", *_PARAMETER_ANNOTATIONS),
         24: ("RuntimeInvisibleParameterAnnotations", *_PARAMETER_ANNOTATIONS),
         25: ("AnnotationDefault", _VALUE, _VALUE_BANDS),
-        26: ("MethodParameters", "NB[RUNHFH]", "NB name_RUN flag_FH"),
+        METHOD_PARAMETERS: ("MethodParameters", "NB[RUNHFH]", "NB name_RUN flag_FH"),
     },
     _EVERYWHERE
     | {
         0: ("StackMapTable", *_STACK_MAP),
         1: ("LineNumberTable", "NH[PHH]", "N bci_P line"),
-        2: ("LocalVariableTable", *_LOCAL_VARIABLES),
-        3: ("LocalVariableTypeTable", *_LOCAL_VARIABLES),
+        VARIABLES: ("LocalVariableTable", *_LOCAL_VARIABLES),
+        VARIABLE_TYPES: ("LocalVariableTypeTable", *_LOCAL_VARIABLES),
     },
 ]
 

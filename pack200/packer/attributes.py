@@ -108,7 +108,7 @@ class AttributeRecorder:
         for holder in range(self._flags.size):
             self._put_flags(self._flags.at(holder), start, self._ends.at(holder))
             start = self._ends.at(holder)
-        kinds = attributes.in_band_order(kinds)
+        kinds = self._bands.kinds = attributes.in_band_order(kinds)
         for kind in kinds:
             for body in kind.layout.backward_callables():
                 self._bands.attr_calls.put(body.backward_calls.size)

@@ -2,6 +2,7 @@
 
 It also decides the bytes of every rebuilt class. So it may depend on the classes alone, and not
 on the order of their attributes or constants: packing a rebuilt jar must give the same order.
+Nor may it change from one release to the next, as jars have been signed in it.
 """
 
 from typing import Final, final
@@ -10,10 +11,12 @@ from librt.strings import BytesWriter, write_i32_be
 from librt.vecs import vec
 from mypy_extensions import i32, i64
 
+from pack200.classfile import opcodes as op
 from pack200.classfile.mutf8 import sort_key
-from pack200.format import pools
-from pack200.format.band import Band
+from pack200.format import pools, predefined
+from pack200.format.attributes import AttributeBands
 from pack200.format.constants import Constants
+from pack200.format.segment import Segment
 from pack200.ints import IntList, Ints, zeros
 
 # With fewer, references are cheap in any order, and one sorted list of texts shares the most.
@@ -22,35 +25,41 @@ _FEWEST_DESCRS: Final = 50
 
 def jdk_order(constants: Constants, members: list[IntList]) -> list[Ints]:
     """The JDK packer's order. A class that it normalised keeps its bytes only under this one."""
-    order = _Order(constants, members, like_jdk=True)
+    order = _Order(constants, members, signatures_by_form=False)
     for pool in range(pools.POOL_COUNT):
         order.sort(pool, [])
     return order.pools
 
 
-def compact_order(constants: Constants, members: list[IntList], bands: list[Band]) -> list[Ints]:
+def compact_order(segment: Segment, members: list[IntList]) -> list[Ints]:
     """Puts constants where they are first used, so that a new one is the last plus one."""
     if members[pools.DESCR].size < _FEWEST_DESCRS:
-        return jdk_order(constants, members)
-    order = _Order(constants, members, like_jdk=False)
-
-    def used(*endings: str) -> list[Ints]:
-        return [band.trimmed() for band in bands if band.name.endswith(endings)]
-
+        return jdk_order(segment.constants, members)
+    order = _Order(segment.constants, members, signatures_by_form=True)
+    classes, operands = segment.classes, segment.bytecode.references
+    declared = [classes.field_descr.trimmed(), classes.method_descr.trimmed()]
     for pool in range(pools.POOL_COUNT):
-        order.sort(pool, used("field_descr", "method_descr") if pool == pools.DESCR else [])
-    order.lead(pools.INVOKE_DYNAMIC, used("bc_indyref"))
+        order.sort(pool, declared if pool == pools.DESCR else [])
+    order.lead(pools.INVOKE_DYNAMIC, [operands[op.INVOKEDYNAMIC].trimmed()])
     order.lead(pools.BOOTSTRAP_METHOD, [order.firsts(pools.INVOKE_DYNAMIC)])
     arguments = order.bootstrap_arguments()
     order.lead(pools.METHOD_HANDLE, [arguments])
     order.lead(pools.METHOD_TYPE, [arguments])
-    order.lead(pools.STRING, [*used("bc_stringref"), arguments, *used("ConstantValue_KQ")])
-    order.lead(pools.SIGNATURE, [order.field_types(), order.descr_types(), *used("Signature_RS")])
+    values = _uses(classes.field_attributes, [predefined.CONSTANT_VALUE], pools.FIELD_VALUE)
+    order.lead(pools.STRING, [operands[op.LDC].trimmed(), arguments, *values])
+    types = [order.field_types(), order.descr_types()]
+    for holders in classes.field_attributes, classes.method_attributes, classes.class_attributes:
+        types += _uses(holders, [predefined.SIGNATURE], pools.SIGNATURE)
+    order.lead(pools.SIGNATURE, types)
+    parameters = _uses(classes.method_attributes, [predefined.METHOD_PARAMETERS], pools.UTF8)
+    variables = _uses(
+        classes.code_attributes, [predefined.VARIABLES, predefined.VARIABLE_TYPES], pools.UTF8
+    )
     # Texts are grouped by role. Within most groups they stay sorted, to share their prefixes.
     roles = [
         [order.forms()],
         [order.firsts(pools.CLASS)],
-        used("Table_name_RU", "MethodParameters_name_RUN"),
+        parameters + variables,
         [order.firsts(pools.DESCR)],
     ]
     groups = [order.among(pools.UTF8, role) for role in roles]
@@ -58,14 +67,22 @@ def compact_order(constants: Constants, members: list[IntList], bands: list[Band
     return order.pools
 
 
+def _uses(holders: AttributeBands, indexes: list[int], pool: i64) -> list[Ints]:
+    """The references into `pool` from the predefined attributes with these indexes."""
+    kinds = [kind for kind in holders.kinds if not kind.defined and kind.index in indexes]
+    return [band.trimmed() for kind in kinds for band in kind.layout.bands if band.pool == pool]
+
+
 @final
 class _Order:
     """The pools as they stand. One can be sorted once those that it refers to have been."""
 
-    def __init__(self, constants: Constants, members: list[IntList], like_jdk: bool) -> None:
+    def __init__(
+        self, constants: Constants, members: list[IntList], signatures_by_form: bool
+    ) -> None:
         self.pools: Final = [ids.trimmed() for ids in members]
         self._constants: Final = constants
-        self._like_jdk: Final = like_jdk
+        self._signatures_by_form: Final = signatures_by_form
         self._ranks: Final = zeros(constants.count())
 
     def sort(self, pool: i64, uses: list[Ints]) -> None:
@@ -156,11 +173,11 @@ class _Order:
         key = BytesWriter()
         if is_signature:
             write_i32_be(key, i32(self._is_method_type(constant)))
-        if self._like_jdk or not is_signature:
+        if not (is_signature and self._signatures_by_form):
             write_i32_be(key, i32(count))
         for at in range(count):
             # Where the JDK goes by the last class, we go by the form.
-            part = count - 1 - at if is_signature and self._like_jdk else at
+            part = count - 1 - at if is_signature and not self._signatures_by_form else at
             write_i32_be(key, i32(self._rank(constants.part(constant, part))))
         if not is_signature:
             write_i32_be(key, i32(self._rank(constants.first(constant))))

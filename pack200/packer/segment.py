@@ -45,7 +45,7 @@ class SegmentPacker:
         if like_jdk or self.files.has_meta_classes:
             numbering = Pools(jdk_order(segment.constants, members))
         else:
-            numbering = Pools(compact_order(segment.constants, members, bands))
+            numbering = Pools(compact_order(segment, members))
         write_pools(segment, numbering)
         number_references(bands, segment.constants, numbering)
         band_headers, encoded = encode_bands(
