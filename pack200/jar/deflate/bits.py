@@ -2,8 +2,11 @@
 
 from typing import Final, final
 
-from librt.strings import BytesWriter, write_u16_le
-from mypy_extensions import i64, u8, u16
+from librt.strings import BytesWriter, write_u32_le
+from mypy_extensions import i64, u8, u32
+
+MIN_MATCH: Final = 3
+MAX_MATCH: Final = 258
 
 # The kinds of block.
 STORED: Final = 0
@@ -30,8 +33,7 @@ HEADER_LEAST_RUN: Final = bytes([1] * 16 + [3, 3, 11])
 
 
 def length_symbol(length: i64) -> i64:
-    """For a length below 258."""
-    return FIRST_LENGTH + _bracket(length - 3, 2)
+    return FIRST_LENGTH + (28 if length == MAX_MATCH else _bracket(length - MIN_MATCH, 2))
 
 
 def distance_symbol(distance: i64) -> i64:
@@ -54,13 +56,15 @@ class BitWriter:
         self._pending_bits: i64 = 0
 
     def put(self, value: i64, count: i64) -> None:
-        """The low bits of `value`, at most 16."""
-        self._pending |= (value & ((1 << count) - 1)) << self._pending_bits
-        self._pending_bits += count
-        if self._pending_bits >= 16:
-            write_u16_le(self._out, u16(self._pending & 0xFFFF))
-            self._pending >>= 16
-            self._pending_bits -= 16
+        """The low bits of `value`, at most 31."""
+        pending = self._pending | (value & ((1 << count) - 1)) << self._pending_bits
+        count += self._pending_bits
+        if count >= 32:
+            write_u32_le(self._out, u32(pending & 0xFFFF_FFFF))
+            pending >>= 32
+            count -= 32
+        self._pending = pending
+        self._pending_bits = count
 
     def put_stored(self, data: bytes) -> None:
         """All of a stored block but its first bit."""
@@ -70,9 +74,15 @@ class BitWriter:
         self.put(~len(data), 16)
         self._out.write(data)
 
+    def drain(self) -> bytes:
+        """What was put since the last call, but for a few bits."""
+        done = self._out.getvalue()
+        self._out.truncate(0)
+        return done
+
     def finish(self) -> bytes:
         self._align()
-        return self._out.getvalue()
+        return self.drain()
 
     def _align(self) -> None:
         while self._pending_bits > 0:
