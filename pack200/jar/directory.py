@@ -2,13 +2,13 @@
 
 from typing import Final, final
 
-from deflate import crc32
 from librt.strings import read_i32_le, read_i64_le, read_u16_le, read_u32_le
 from mypy_extensions import i64, mypyc_attr
 
 from pack200.errors import JarError, printable
 from pack200.jar import zip_format as z
 from pack200.jar import zip_time
+from pack200.jar.deflate.fast import crc32
 from pack200.limits import Limits
 from pack200.wrappers import sniff
 

@@ -4,10 +4,9 @@ import zlib
 from collections.abc import Iterator
 from typing import Final, final
 
-from deflate import DeflateError, crc32, deflate_decompress
-
 from pack200.errors import JarError
 from pack200.jar import zip_format as z
+from pack200.jar.deflate.fast import DeflateError, crc32, deflate_decompress
 from pack200.jar.directory import Directory, Member, ends_with_zip, find_end
 from pack200.jar.model import Entry, Jar
 from pack200.limits import DEFAULT_LIMITS, Limits

@@ -5,7 +5,6 @@ The quickest level of deflate ranks codings almost as the best does, so it judge
 
 from typing import Final, final
 
-from deflate import deflate_compress
 from librt.vecs import extend
 from mypy_extensions import i64
 
@@ -16,6 +15,7 @@ from pack200.coding.scheme import Scheme
 from pack200.coding.specifier import TOKEN_LOWS, specify
 from pack200.coding.writer import write_band
 from pack200.ints import Ints, zeros
+from pack200.jar.deflate.fast import deflate_compress
 from pack200.packer.favourites import rank_favourites, table_of
 
 

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
-from deflate import deflate_compress
-
 from pack200.errors import ArchiveError, Pack200Error
 from pack200.format import files, header, pools
 from pack200.format.band import NO_POOL, Band
 from pack200.format.constants import Constants
 from pack200.format.predefined import CONTEXT_NAMES
 from pack200.format.segment import Segment
+from pack200.jar.deflate.fast import deflate_compress
 from pack200.jar.reader import is_jar
 from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
 from pack200.system.files import Source, read_source

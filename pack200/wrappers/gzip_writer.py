@@ -9,11 +9,11 @@ from contextlib import suppress
 from threading import Thread
 from typing import Final, final
 
-from deflate import crc32, deflate_compress
 from mypy_extensions import i64
 
 from pack200.ints import Ints, zeros
 from pack200.jar.deflate.bits import BitWriter
+from pack200.jar.deflate.fast import crc32, deflate_compress
 from pack200.jar.deflate.splice import splice
 
 # No name and no time, so that the same archive always gives the same bytes.

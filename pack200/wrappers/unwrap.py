@@ -2,9 +2,8 @@
 
 from typing import Final, final
 
-from deflate import DeflateError, crc32, gzip_decompress
-
 from pack200.errors import ArchiveError, OptionError
+from pack200.jar.deflate.fast import DeflateError, crc32, gzip_decompress
 from pack200.jar.directory import first_zip_size
 from pack200.jar.zip_format import LIBDEFLATE_MAX
 from pack200.limits import DEFAULT_LIMITS, Limits

@@ -4,7 +4,6 @@ import gzip
 import random
 import zlib
 
-import deflate
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,6 +11,7 @@ from librt.vecs import vec
 from mypy_extensions import i32
 
 from pack200.jar.deflate.bits import BitWriter
+from pack200.jar.deflate.fast import deflate_compress
 from pack200.jar.deflate.huffman import code_widths, codes_of
 from pack200.jar.deflate.splice import splice
 from pack200.wrappers import gzip_writer as blocks
@@ -40,7 +40,7 @@ def inflate(stream):
 def test_spliced_streams_are_one(pieces):
     out = BitWriter()
     for place, (data, level) in enumerate(pieces, 1):
-        splice(out, bytes(deflate.deflate_compress(data, level)), place == len(pieces))
+        splice(out, bytes(deflate_compress(data, level)), place == len(pieces))
     assert inflate(out.finish()) == b"".join(data for data, _ in pieces)
 
 

@@ -7,8 +7,8 @@ thread can take it in between: the GIL changes hands after a call, never after a
 
 from typing import Final
 
-import deflate
-from deflate import DeflateError, crc32
+import deflate  # noqa: TID251
+from deflate import DeflateError, crc32  # noqa: TID251
 from librt.vecs import vec
 from mypy_extensions import i64, u8
 

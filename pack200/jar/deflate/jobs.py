@@ -4,9 +4,9 @@ import zlib
 from enum import Enum
 from typing import Final, final
 
-from deflate import crc32, deflate_compress
 from mypy_extensions import i64, mypyc_attr
 
+from pack200.jar.deflate.fast import crc32, deflate_compress
 from pack200.jar.model import Entry
 
 SMALL_JAR: Final = 256 << 10  # this many bytes of entries deflate in a few milliseconds
