@@ -26,16 +26,15 @@ _EXPORTS = {
     "interpreter.budget": ["Budget"],
     "limits": ["Limits"],
     "packer.options": ["AttributeRule", "PackOptions"],
-    "tasks.checks": ["Problem"],
     "tasks.diff": ["diff"],
     "tasks.folders": ["Conversion", "pack_folder", "unpack_folder"],
     "tasks.inspect": ["Inspection", "inspect"],
     "tasks.loading": ["Contents", "entries"],
     "tasks.pack": ["PackResult", "pack"],
     "tasks.repack": ["RepackResult", "repack"],
-    "tasks.roundtrip": ["Roundtrip", "roundtrip"],
+    "tasks.roundtrip": ["roundtrip"],
+    "tasks.roundtrip.results": ["Problem", "Roundtrip", "Trip", "TripOptions"],
     "tasks.run": ["RunResult", "run"],
-    "tasks.trip": ["Trip", "TripOptions"],
     "tasks.unpack": ["UnpackOptions", "UnpackResult", "unpack"],
     "tasks.verify": ["verify"],
     "verifier.results": ["Assumption", "Failure", "Verification"],
@@ -61,7 +60,6 @@ if TYPE_CHECKING:
     from pack200.limits import Limits as Limits
     from pack200.packer.options import AttributeRule as AttributeRule
     from pack200.packer.options import PackOptions as PackOptions
-    from pack200.tasks.checks import Problem as Problem
     from pack200.tasks.diff import diff as diff
     from pack200.tasks.folders import Conversion as Conversion
     from pack200.tasks.folders import pack_folder as pack_folder
@@ -74,12 +72,13 @@ if TYPE_CHECKING:
     from pack200.tasks.pack import pack as pack
     from pack200.tasks.repack import RepackResult as RepackResult
     from pack200.tasks.repack import repack as repack
-    from pack200.tasks.roundtrip import Roundtrip as Roundtrip
     from pack200.tasks.roundtrip import roundtrip as roundtrip
+    from pack200.tasks.roundtrip.results import Problem as Problem
+    from pack200.tasks.roundtrip.results import Roundtrip as Roundtrip
+    from pack200.tasks.roundtrip.results import Trip as Trip
+    from pack200.tasks.roundtrip.results import TripOptions as TripOptions
     from pack200.tasks.run import RunResult as RunResult
     from pack200.tasks.run import run as run
-    from pack200.tasks.trip import Trip as Trip
-    from pack200.tasks.trip import TripOptions as TripOptions
     from pack200.tasks.unpack import UnpackOptions as UnpackOptions
     from pack200.tasks.unpack import UnpackResult as UnpackResult
     from pack200.tasks.unpack import unpack as unpack

@@ -50,15 +50,19 @@ class Limits(NamedTuple):
         return LimitError(f"the input goes past the limit {name}={getattr(self, name)}")
 
     def validate(self) -> None:
-        """Refuse settings that cannot be honoured, and make room for those that can."""
+        """Refuse settings that cannot be honoured."""
         if min(self) < 0:
             raise OptionError("a limit cannot be negative")
         if self.nesting > MAX_NESTING:
             raise OptionError(f"the limit nesting can be at most {MAX_NESTING}")
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES_PER_LEVEL * self.nesting))
 
 
 DEFAULT_LIMITS: Final = Limits()
+
+
+def allow_any_nesting() -> None:
+    """Make room for the deepest input. Only for processes that are ours, never a caller's."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES_PER_LEVEL * MAX_NESTING))
 
 
 @contextmanager
@@ -68,3 +72,5 @@ def within_memory() -> Iterator[None]:
         yield
     except MemoryError:
         raise LimitError("the input expands to more than fits in memory") from None
+    except RecursionError:
+        raise LimitError("the input nests deeper than Python's recursion limit allows") from None

@@ -17,8 +17,8 @@ from pack200.classfile.instructions import SHAPES, branch_target, instruction_en
 from pack200.classfile.reader import ClassFile, Code
 from pack200.jar.model import Entry, Jar
 from pack200.limits import DEFAULT_LIMITS
-from pack200.tasks import checks
 from pack200.tasks.loading import load_jar
+from pack200.tasks.roundtrip import checks
 
 CHECKS = ("comparison", "verifier", "execution")
 LOADS = {op.LDC: 1, op.LDC_W: 2, op.LDC2_W: 2}  # and the size of the index

@@ -4,11 +4,13 @@ import gc
 import os
 import signal
 import sys
+import time
 from collections.abc import Callable
 from typing import Final, NoReturn
 
-from pack200.cli.report import Report
+from pack200.cli.output import Report, is_compiled
 from pack200.errors import OptionError, Pack200Error
+from pack200.limits import allow_any_nesting
 from pack200.system.signals import Stopped, stop_on_signals
 
 SUCCESS: Final = 0
@@ -16,10 +18,17 @@ FAILURE: Final = 1
 USAGE: Final = 2
 CLOSED_PIPE: Final = 141  # what a shell reports for a program that SIGPIPE ended
 
+SLOW: Final = 2.0  # seconds, after which an uncompiled package owns up
+UNCOMPILED: Final = (
+    "this copy of pack200 is not compiled, and so is many times slower; "
+    "install it from a wheel, or again with a C compiler present"
+)
+
 
 def run_and_exit(command: Callable[[list[str]], int], arguments: list[str]) -> NoReturn:
     """Run a command as the whole life of this process."""
     gc.disable()  # loading modules and running the codec make many objects, and no garbage cycles
+    allow_any_nesting()
     stop_on_signals()
     _stand_in_for_closed_streams()
     # A name that the terminal's encoding lacks is no reason to fail.
@@ -46,24 +55,25 @@ def _stand_in_for_closed_streams() -> None:
             setattr(sys, name, os.fdopen(os.open(os.devnull, access), mode))
 
 
-def exit_status(work: Callable[[], int]) -> int:
-    """Do the work. If it fails, say why in one line."""
+def exit_status(work: Callable[[Report, list[str]], int], arguments: list[str]) -> int:
+    """Carry out a command line. If that fails, say why in one line."""
+    report = Report()
+    start = time.monotonic()
     try:
         try:
-            return work()
+            status = work(report, arguments)
         finally:
             sys.stdout.flush()
-    except (Pack200Error, OSError, MemoryError) as error:
-        if isinstance(error, BrokenPipeError):  # our reader has left, as `head` does
-            return CLOSED_PIPE
-        Report().error(describe(error))
+        if time.monotonic() - start > SLOW and not is_compiled():
+            report.warn(UNCOMPILED)
+        return status
+    except BrokenPipeError:  # our reader has left, as `head` does
+        return CLOSED_PIPE
+    except Pack200Error as error:
+        report.failure(error)
         return USAGE if isinstance(error, OptionError) else FAILURE
-
-
-def describe(error: BaseException) -> str:
-    """The cause of a failure, in the user's terms."""
-    if isinstance(error, MemoryError):
-        return "out of memory"
-    if isinstance(error, OSError):
-        return (error.strerror or str(error)).lower()
-    return str(error)
+    except OSError as error:
+        report.error((error.strerror or str(error)).lower())
+    except MemoryError:
+        report.error("out of memory")
+    return FAILURE

@@ -1,6 +1,6 @@
 """The four contexts and the attributes predefined in each (attributes.md, section 6)."""
 
-from typing import Final
+from typing import Final, Literal, get_args
 
 from pack200.format.header import BASE_VERSION, JAVA8_VERSION, STACK_MAP_VERSION
 
@@ -8,7 +8,8 @@ CLASS: Final = 0
 FIELD: Final = 1
 METHOD: Final = 2
 CODE: Final = 3
-CONTEXT_NAMES: Final = ("class", "field", "method", "code")
+Context = Literal["class", "field", "method", "code"]
+CONTEXT_NAMES: Final[tuple[Context, ...]] = get_args(Context)
 
 OVERFLOW: Final = 16
 

@@ -2,14 +2,22 @@
 
 # Runs interpreted.
 
-from typing import Final, Literal, NamedTuple
+from typing import Final, Literal, NamedTuple, get_args
 
 from pack200.errors import OptionError
+from pack200.format.header import VERSION_NAMES
+from pack200.format.predefined import CONTEXT_NAMES, Context
 
-Context = Literal["class", "field", "method", "code"]
+Action = Literal["pass", "strip", "error"]
+MalformedAction = Literal["pass", "error"]
 
-ACTIONS: Final = ("pass", "strip", "error")
-VERSIONS: Final = ("150.7", "160.1", "170.1", "171.0")
+ACTIONS: Final[tuple[str, ...]] = get_args(Action)
+# The values of each field that takes one of a few words.
+CHOICES: Final[dict[str, tuple[str, ...]]] = {
+    "unknown_attribute": ACTIONS,
+    "malformed_class": get_args(MalformedAction),
+    "max_version": tuple(VERSION_NAMES.values()),
+}
 TIMES: Final = range(-11_644_473_600, 253_402_300_800)  # the years 1601 to 9999
 DEBUG_ATTRIBUTES: Final[tuple[tuple[Context, str], ...]] = (
     ("class", "SourceFile"),
@@ -45,13 +53,13 @@ class PackOptions(NamedTuple):
     """Give all entries the newest time, or this one in seconds since 1970."""
     pass_files: tuple[str, ...] = ()
     """Entries, or directories of them, to send as plain files."""
-    unknown_attribute: Literal["pass", "strip", "error"] = "pass"
+    unknown_attribute: Action = "pass"
     """For an attribute with no layout: send its class as a file, drop the attribute, or fail."""
-    malformed_class: Literal["pass", "error"] = "pass"
+    malformed_class: MalformedAction = "pass"
     """For a `.class` entry that is no class: send it as a file, or fail."""
     attributes: tuple[AttributeRule, ...] = ()
     """The caller's own layouts and actions, which take precedence over the built-in ones."""
-    max_version: str = VERSIONS[-1]
+    max_version: str = CHOICES["max_version"][-1]
     """The highest archive version to write. A class that needs more travels as a file."""
 
     def validate(self) -> None:
@@ -64,11 +72,10 @@ class PackOptions(NamedTuple):
             _choose("modification time", self.modification_time, ("keep", "latest"))
         elif self.modification_time not in TIMES:
             raise OptionError("the modification time must be in the years 1601 to 9999")
-        _choose("unknown attribute", self.unknown_attribute, ACTIONS)
-        _choose("malformed class", self.malformed_class, ("pass", "error"))
-        _choose("archive version", self.max_version, VERSIONS)
+        for field, choices in CHOICES.items():
+            _choose(field.replace("_", " "), getattr(self, field), choices)
         for rule in self.attributes:
-            _choose("attribute context", rule.context, ("class", "field", "method", "code"))
+            _choose("attribute context", rule.context, CONTEXT_NAMES)
 
 
 def _choose(what: str, value: str, choices: tuple[str, ...]) -> None:

@@ -21,7 +21,10 @@ Job = TypeVar("Job")
 Value = TypeVar("Value")
 
 # The worker takes our import path, so that it runs the same copy of the package.
-BOOT: Final = "import sys; sys.path[:] = sys.argv[1:]; import pack200.system.worker as w; w.serve()"
+BOOT: Final = """
+import sys; sys.path[:] = sys.argv[1:]
+from pack200.system.worker_main import serve; serve()
+"""
 TICK: Final = 0.25  # seconds between reports of progress while no job ends
 GRACE: Final = 2.0  # seconds that a worker gets to remove its half-written file
 

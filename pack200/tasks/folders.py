@@ -10,7 +10,7 @@ from pack200.errors import FileError, OptionError, Pack200Error
 from pack200.limits import DEFAULT_LIMITS, Limits
 from pack200.packer.options import PackOptions
 from pack200.system.files import Path, display_name, reporting
-from pack200.system.worker import call_without_collector
+from pack200.system.worker_main import call_without_collector
 from pack200.system.workers import core_count, run_jobs
 from pack200.tasks import names
 from pack200.tasks.loading import files_under

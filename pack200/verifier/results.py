@@ -49,6 +49,19 @@ class Failure(NamedTuple):
             place += f" at offset {self.offset} ({self.instruction})"
         return printable(place)
 
+    def lines(self) -> list[str]:
+        """All that is known of it, as a paragraph. Names in it are not yet printable."""
+        lines = [self.place(), f"  {self.message}"]
+        implied = self.entry == f"{self.class_name}.class" or self.source.endswith(self.entry)
+        if origin := ", ".join(filter(None, [self.source, "" if implied else self.entry])):
+            lines.append(f"  in:     {origin}")
+        if self.locals is not None and self.stack is not None:
+            lines.append(f"  locals: [{', '.join(self.locals)}]")
+            lines.append(f"  stack:  [{', '.join(self.stack)}]")
+        for offset, text in self.listing:
+            lines.append(f"  {'>' if offset == self.offset else ' '} {offset:5}: {text}")
+        return [*lines, ""]
+
 
 class Assumption(NamedTuple):
     """Something taken on trust, because it depends on a class that could not be seen."""

@@ -1,7 +1,8 @@
 import pytest
 
 from pack200.cli.jdk.flags import COMMON_FLAGS, CommandLine
-from pack200.cli.jdk.properties import PRIVATE, pack_options, parse_properties
+from pack200.cli.jdk.properties import pack_options, parse_properties
+from pack200.cli.settings import PRIVATE
 from pack200.errors import OptionError
 from pack200.packer.options import AttributeRule, PackOptions
 

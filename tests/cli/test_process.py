@@ -11,7 +11,7 @@ import pytest
 
 from kit import fixtures
 from pack200 import ints
-from pack200.cli.group import SUBCOMMANDS
+from pack200.cli.commands.group import SUBCOMMANDS
 from support.commands import command_line, make_jar, spawn, tree
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals, limits or a pseudo-terminal")
@@ -28,7 +28,7 @@ import os, sys
 before = set(sys.modules)
 os._exit = lambda status: sys.exit(print(*sys.modules.keys() - before) or status)
 """
-NO_PATIENCE = "import pack200.cli.progress as progress; progress.PATIENCE = 0"
+NO_PATIENCE = "import pack200.cli.output.progress as progress; progress.PATIENCE = 0"
 
 
 def test_python_m_and_version():

@@ -14,8 +14,8 @@ from kit.fixtures import JARS, SAMPLE
 from pack200.jar.model import Entry, Jar
 from pack200.jar.writer import Style, write_jar
 from pack200.limits import DEFAULT_LIMITS
-from pack200.tasks import trip
 from pack200.tasks.loading import load_jar
+from pack200.tasks.roundtrip import one_jar as trip
 
 QUICK = pack200.TripOptions(execute=False)
 posix_only = pytest.mark.skipif(os.name != "posix", reason="runs a script as a program")

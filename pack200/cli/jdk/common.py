@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from typing import Literal
 
 from pack200.cli.jdk.flags import CommandLine
-from pack200.cli.report import Report
-from pack200.cli.version import version_line
+from pack200.cli.output import Report, version_line
 
 
 def answer_questions(line: CommandLine, program: str, usage: str, epilog: str) -> bool:
@@ -29,11 +28,13 @@ class _LoggedReport(Report):
 
 @contextmanager
 def open_log(
-    line: CommandLine, target: str, default: str, mode: Literal["a", "w"]
+    report: Report, line: CommandLine, target: str, default: str, mode: Literal["a", "w"]
 ) -> Iterator[Report]:
     """A report to the log that `-l` names. An empty name is standard error."""
     name = line.last("log-file", default)
     verbosity = line.verbosity()
+    if line.values("quiet") and not verbosity:
+        report.verbosity = -1  # for what is said after the log has closed
     if name == "" or name == target == "-":  # messages must not mix with the output
         yield Report(verbosity)
     elif name == "-":

@@ -20,7 +20,7 @@ class Flag:
         self.purpose = purpose
 
     def synopsis(self) -> str:
-        spellings = [f"-{letter} {self.value}".rstrip() for letter in self.letters]
+        spellings = [f"-{letter}" for letter in self.letters]
         return ", ".join([*spellings, f"--{self.name}" + (self.value and f"={self.value}")])
 
 

@@ -5,12 +5,12 @@ import sys
 from contextlib import ExitStack
 from typing import Final, NoReturn
 
-from pack200.cli.files import explain, source_of, target_of
+from pack200.cli.arguments import parse_deflate_hint, parse_limits, source_of, target_of
 from pack200.cli.jdk.common import answer_questions, open_log
 from pack200.cli.jdk.flags import COMMON_FLAGS, CommandLine, Flag
+from pack200.cli.output import Report, about
+from pack200.cli.output.results import unpacked_line
 from pack200.cli.process import FAILURE, SUCCESS, exit_status, run_and_exit
-from pack200.cli.summary import unpacked_line
-from pack200.cli.values import parse_deflate_hint, parse_limits
 from pack200.errors import FileError, OptionError, Pack200Error
 from pack200.system.files import read_source, reporting
 from pack200.system.output import open_output
@@ -42,10 +42,10 @@ def main() -> NoReturn:
 
 def run(arguments: list[str]) -> int:
     """Carry out an `unpack200` command line, and give its exit status."""
-    return exit_status(lambda: _run(os.environ.get("UNPACK200_FLAGS", "").split() + arguments))
+    return exit_status(_run, os.environ.get("UNPACK200_FLAGS", "").split() + arguments)
 
 
-def _run(arguments: list[str]) -> int:
+def _run(report: Report, arguments: list[str]) -> int:
     line = CommandLine(arguments, FLAGS)
     if answer_questions(line, "unpack200", USAGE, EPILOG):
         return SUCCESS
@@ -54,7 +54,7 @@ def _run(arguments: list[str]) -> int:
     source, target = line.names
     limits = parse_limits(line.values("limit"))
     hint = parse_deflate_hint(line.last("deflate-hint", "keep"))
-    with open_log(line, target, default="-", mode="a") as report:
+    with open_log(report, line, target, default="-", mode="a") as log:
         opened = False
         try:
             with ExitStack() as files:
@@ -65,11 +65,11 @@ def _run(arguments: list[str]) -> int:
         except OptionError:
             raise
         except Pack200Error as error:
-            report.error(explain(source, error))
+            log.failure(about(source, error))
             if not isinstance(error, FileError):
                 return BAD_INPUT
             return FAILURE if opened else CANNOT_OPEN
-        report.detail(unpacked_line(source, target, result))
+        log.detail(unpacked_line(source, target, result))
     if line.values("remove-pack-file") and source != "-":
         with reporting("remove", source):
             os.remove(source)

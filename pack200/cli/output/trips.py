@@ -6,34 +6,23 @@ from pathlib import PurePath
 from typing import Final
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from rich.table import Table
-from rich.text import Text
-
-from pack200.cli.report import Report, byte_size, console, counted, show_json
+from pack200.cli.output import Report, byte_size, counted, show_json
 from pack200.errors import printable
-from pack200.tasks.roundtrip import Roundtrip
-from pack200.tasks.trip import Trip
+from pack200.tasks.roundtrip.results import Roundtrip, Trip
 
 FIGURES: Final = ("Size", "Archive", "Packed", "Passed", "Verified", "Coverage")
-UNBOUNDED: Final = 10_000  # columns: in a log, a row stays on one line
 
 
 def show_table(trips: list[Trip]) -> None:
-    table = Table(box=None, pad_edge=False, header_style="bold")
-    table.add_column("Jar", overflow="fold")
-    for heading in FIGURES:
-        table.add_column(heading, justify="right", no_wrap=True)
-    table.add_column("Verdict", overflow="fold")
-    for trip, name in zip(trips, _short_names(trips), strict=True):
-        table.add_row(Text(printable(name)), *_figures([trip]), _verdict(trip))
+    from pack200.cli.output import drawing
+
+    rows = [
+        [(name, ""), *((figure, "") for figure in _figures([trip])), _verdict(trip)]
+        for trip, name in zip(trips, _short_names(trips), strict=True)
+    ]
     if len(trips) > 1:
-        table.add_row(f"{len(trips):,} jars", *_figures(trips), style="bold")
-    terminal = console()
-    if not terminal.is_terminal:
-        terminal.width = UNBOUNDED
-    with terminal.capture() as drawn:
-        terminal.print(table)
-    print("\n".join(line.rstrip() for line in drawn.get().splitlines()))
+        rows.append([(text, "bold") for text in (f"{len(trips):,} jars", *_figures(trips))])
+    drawing.show_table(["Jar", *FIGURES, "Verdict"], rows)
 
 
 def _short_names(trips: list[Trip]) -> list[str]:
@@ -65,8 +54,8 @@ def _total(figures: Iterable[int | None]) -> int | None:
     return sum(known) if known else None
 
 
-def _verdict(trip: Trip) -> Text:
-    return Text("ok", "green") if trip.ok else Text(f"FAILED: {_failed_checks(trip)}", "bold red")
+def _verdict(trip: Trip) -> tuple[str, str]:
+    return ("ok", "green") if trip.ok else (f"FAILED: {_failed_checks(trip)}", "bold red")
 
 
 def _failed_checks(trip: Trip) -> str:

@@ -6,13 +6,14 @@ from typing import Final
 
 import click
 
-from pack200.cli.files import source_of, working_on
-from pack200.cli.options import examples, json_option, limits_option, report_options
+from pack200.cli.arguments import source_of
+from pack200.cli.commands.options import examples, json_option, limits_option, report_options
+from pack200.cli.output import Report, counted, show, show_json, wants_color, working_on
 from pack200.cli.process import FAILURE, SUCCESS
-from pack200.cli.report import Report, counted, show, show_json, wants_color
 from pack200.compare.differences import IGNORABLE, Difference
 from pack200.errors import OptionError
 from pack200.limits import Limits
+from pack200.tasks.diff import compare_sides, load_side
 
 MOST_SHOWN: Final = 20  # differences of one kind, without -v
 COLORS: Final = {"-": "31", "+": "32"}
@@ -43,8 +44,6 @@ def command(
     Resources are compared byte for byte, and classes with every constant resolved. A and B may
     also be class files or folders. The exit status is 1 if there is a difference.
     """
-    from pack200.tasks.diff import compare_sides, load_side
-
     if first == second == "-":
         raise OptionError("only one of A and B can be standard input")
     with working_on(first):

@@ -6,22 +6,22 @@ from typing import Final, NoReturn
 
 import click
 
-from pack200.cli.options import examples
+from pack200.cli.commands.options import examples
+from pack200.cli.output import Report, version_line
 from pack200.cli.process import CLOSED_PIPE, SUCCESS
-from pack200.cli.version import version_line
 
-# Each subcommand's module, whose `command` returns an exit status, or None for success.
-SUBCOMMANDS: Final = {
-    "unpack": "pack200.cli.unpack",
-    "pack": "pack200.cli.pack",
-    "repack": "pack200.cli.repack",
-    "list": "pack200.cli.listing",
-    "inspect": "pack200.cli.inspect",
-    "verify": "pack200.cli.verify",
-    "run": "pack200.cli.running",
-    "diff": "pack200.cli.diff",
-    "roundtrip": "pack200.cli.roundtrip",
-}
+# Each has a module here, whose `command` returns an exit status, or None for success.
+SUBCOMMANDS: Final = (
+    "unpack",
+    "pack",
+    "repack",
+    "list",
+    "inspect",
+    "verify",
+    "run",
+    "diff",
+    "roundtrip",
+)
 # These make no garbage cycles, and run with the collector off.
 ACYCLIC: Final = ("unpack", "pack", "repack", "list", "inspect", "verify", "diff")
 
@@ -35,8 +35,16 @@ class LazyGroup(click.Group):
             return None
         if cmd_name not in ACYCLIC:
             gc.enable()
-        command: click.Command = import_module(SUBCOMMANDS[cmd_name]).command
+        command: click.Command = import_module(f"{__package__}.{cmd_name}").command
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        try:
+            return super().resolve_command(ctx, args)
+        except click.NoSuchCommand:  # click would suggest only commands that are loaded
+            raise click.NoSuchCommand(args[0], possibilities=SUBCOMMANDS, ctx=ctx) from None
 
     def invoke(self, ctx: click.Context) -> NoReturn:
         try:
@@ -72,9 +80,9 @@ def group() -> None:
     """Pack jars into Pack200 (JSR 200) archives and unpack them, without Java."""
 
 
-def run_subcommand(arguments: list[str]) -> int:
+def run_subcommand(report: Report, arguments: list[str]) -> int:
     """Carry out a command line in our own form, and give its exit status."""
     try:
-        group.main(arguments, prog_name="pack200")
+        group.main(arguments, prog_name="pack200", obj=report)
     except SystemExit as end:
         return int(end.code or SUCCESS)

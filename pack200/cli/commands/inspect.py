@@ -8,9 +8,18 @@ from typing import Final
 
 import click
 
-from pack200.cli import options
-from pack200.cli.files import label, source_of, working_on
-from pack200.cli.report import Report, byte_size, counted, show, show_json, wants_color
+from pack200.cli.arguments import source_of
+from pack200.cli.commands import options
+from pack200.cli.output import (
+    Report,
+    byte_size,
+    counted,
+    label,
+    show,
+    show_json,
+    wants_color,
+    working_on,
+)
 from pack200.errors import ArchiveError, OptionError, printable
 from pack200.limits import Limits
 from pack200.tasks.inspect import RELATIVE_POOLS, BandReport, Inspection, SegmentReport, inspect

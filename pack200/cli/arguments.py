@@ -1,12 +1,41 @@
-"""Option values that the subcommands and the JDK-style command lines spell alike."""
+"""What the words of a command line mean: file names, with `-` for a pipe, and values."""
 
-from collections.abc import Iterable
-from typing import Final
+import os
+import sys
+from collections.abc import Callable, Iterable
+from typing import BinaryIO, Final
 
 from pack200.errors import OptionError
 from pack200.limits import Limits
 
 SIZE_SUFFIXES: Final = {"K": 1 << 10, "M": 1 << 20, "G": 1 << 30, "T": 1 << 40}
+
+
+def source_of(name: str) -> str | BinaryIO:
+    return sys.stdin.buffer if name == "-" else name
+
+
+def target_of(name: str) -> str | BinaryIO:
+    if name == "-" and sys.stdout.isatty():
+        raise OptionError("will not write binary data to a terminal; name a file, or use a pipe")
+    return sys.stdout.buffer if name == "-" else name
+
+
+def is_folder(name: str) -> bool:
+    return name != "-" and os.path.isdir(name)
+
+
+def output_name(source: str, typed: str | None, derive: Callable[[str], str]) -> str:
+    """The name that the user typed, or else a derived one. A pipe leads to a pipe."""
+    if typed is not None:
+        return typed
+    return "-" if source == "-" else derive(source)
+
+
+def output_folder(typed: str | None) -> str | None:
+    if typed == "-":
+        raise OptionError("a folder cannot be written to standard output")
+    return typed
 
 
 def parse_size(text: str) -> int:

@@ -5,42 +5,24 @@ import shutil
 from collections.abc import Iterable
 from contextlib import closing, suppress
 from functools import partial
-from typing import Final, NamedTuple
+from typing import Final
 
 from pack200.errors import FileError, LimitError, OptionError, printable
 from pack200.limits import DEFAULT_LIMITS, Limits
 from pack200.packer.options import PackOptions
 from pack200.system.files import Path, display_name, read_source, reporting
 from pack200.system.workers import run_jobs
-from pack200.tasks.checks import Problem
 from pack200.tasks.loading import files_under
 from pack200.tasks.names import is_jar_name
 from pack200.tasks.progress import Progress
-from pack200.tasks.trip import Trip, TripOptions, make_trip, save
+from pack200.tasks.roundtrip.one_jar import make_trip, save
+from pack200.tasks.roundtrip.results import Problem, Roundtrip, Trip, TripOptions
 
 # The default time for each jar follows the largest one.
 LEAST_SECONDS: Final = 600
 SECONDS_PER_MEGABYTE: Final = 60
 
 _Job = tuple[str, str | None]  # a jar, and the folder for its files if it fails
-
-
-class Roundtrip(NamedTuple):
-    """What `roundtrip` found. In a test: `assert result.ok, str(result)`."""
-
-    trips: list[Trip]
-    """One for each jar, in the order given."""
-
-    @property
-    def ok(self) -> bool:
-        return all(trip.ok for trip in self.trips)
-
-    def __str__(self) -> str:
-        failed = [trip for trip in self.trips if not trip.ok]
-        lines = [f"{len(self.trips) - len(failed)} passed, {len(failed)} failed"]
-        for trip in failed:
-            lines += [printable(trip.jar), *(f"  {line}" for line in trip.explanation())]
-        return "\n".join(lines)
 
 
 def roundtrip(

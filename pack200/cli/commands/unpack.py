@@ -2,9 +2,10 @@
 
 import click
 
-from pack200.cli import options
-from pack200.cli.report import Report
-from pack200.cli.unpacking import carry_out
+from pack200.cli import plain
+from pack200.cli.arguments import parse_deflate_hint
+from pack200.cli.commands import options
+from pack200.cli.output import Report
 from pack200.limits import Limits
 from pack200.tasks.unpack import UnpackOptions
 
@@ -22,7 +23,14 @@ from pack200.tasks.unpack import UnpackOptions
 @click.argument("target", metavar="[OUT]", required=False)
 @click.option("--nested", is_flag=True, help="Also unpack entries named *.pack.gz.")
 @click.option("--verify", is_flag=True, help="Verify the classes; if one fails, write no jar.")
-@options.deflate_hint_option
+@click.option(
+    "-H",
+    "--deflate-hint",
+    type=click.Choice(["keep", "true", "false"]),
+    default="keep",
+    show_default=True,
+    help="Compress the entries that the archive marks, all of them, or none.",
+)
 @options.offset_option
 @options.force_option
 @options.workers_option
@@ -33,7 +41,7 @@ def command(
     target: str | None,
     nested: bool,
     verify: bool,
-    deflate_hint: bool | None,
+    deflate_hint: str,
     offset: int | None,
     force: bool,
     workers: int | None,
@@ -44,5 +52,5 @@ def command(
 
     IN may be bare or in gzip, xz or lzma; its content tells which. `-` is a pipe.
     """
-    choices = UnpackOptions(deflate_hint=deflate_hint, nested=nested, verify=verify)
-    return carry_out(report, source, target, choices, offset, force, workers, limits)
+    choices = UnpackOptions(parse_deflate_hint(deflate_hint), nested=nested, verify=verify)
+    return plain.unpack(report, source, target, choices, offset, force, workers, limits)

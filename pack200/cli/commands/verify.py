@@ -5,12 +5,14 @@ import os
 
 import click
 
-from pack200.cli.files import source_of, working_on
-from pack200.cli.options import examples, json_option, limits_option, report_options
+from pack200.cli.arguments import source_of
+from pack200.cli.commands.options import examples, json_option, limits_option, report_options
+from pack200.cli.output import Report, show, show_json, working_on
+from pack200.cli.output.results import report_verification
 from pack200.cli.process import FAILURE, SUCCESS
-from pack200.cli.report import Report, show, show_json
-from pack200.cli.verdicts import failure_lines, report_verification
 from pack200.limits import Limits
+from pack200.tasks.verify import load_inputs
+from pack200.verifier.entries import verify_inputs
 from pack200.verifier.results import Input, Verification
 
 
@@ -47,8 +49,6 @@ def command(
 
     A PATH is a class file, a folder, a jar or an archive. The exit status is 1 if anything fails.
     """
-    from pack200.verifier.entries import verify_inputs
-
     libraries = [name for joined in classpath for name in _split_classpath(joined)]
     result = verify_inputs(_load(list(paths), limits), _load(libraries, limits), limits)
     lists_assumptions = assumptions or report.verbosity > 0
@@ -56,7 +56,7 @@ def command(
         show_json(_document(result))
     else:
         for failure in result.failures:
-            for line in failure_lines(failure):
+            for line in failure.lines():
                 show(line)
         for assumption in result.assumptions if lists_assumptions else ():
             show(f"assumed for {assumption.needed_by}: {assumption.claim}")
@@ -75,8 +75,6 @@ def _split_classpath(joined: str) -> list[str]:
 
 
 def _load(names: list[str], limits: Limits) -> list[Input]:
-    from pack200.tasks.verify import load_inputs
-
     inputs = []
     for name in names:
         with working_on(name):

@@ -4,76 +4,21 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import Final, NamedTuple
+from typing import Final
 
+import pack200.tasks.roundtrip.checks as checks
 from pack200.errors import Pack200Error, printable
 from pack200.jar.model import Jar
 from pack200.limits import Limits, within_memory
 from pack200.packer.options import PackOptions
-from pack200.packer.refusal import PassedClass
 from pack200.system.files import read_source, reporting
 from pack200.system.output import open_output
-from pack200.tasks import checks
-from pack200.tasks.checks import Problem
 from pack200.tasks.loading import load_jar
 from pack200.tasks.pack import pack
+from pack200.tasks.roundtrip.results import Problem, Trip, TripOptions
 from pack200.tasks.unpack import UnpackOptions, unpack
 
 MOST_PROBLEMS: Final = 20  # kept of each check
-
-
-class TripOptions(NamedTuple):
-    """What to do with each jar."""
-
-    effort: int = PackOptions().effort
-    """The packer's."""
-    execute: bool = True
-    """Run differential execution, the slowest of the checks."""
-    seed: int = 0
-    """Chooses the arguments, and the answers to outside calls, in differential execution."""
-    reference: str | None = None
-    """A stock `unpack200` to compare with."""
-
-
-@dataclass
-class Trip:
-    """What became of one jar. A figure is `None` if the trip did not get that far."""
-
-    jar: str
-    problems: list[Problem] = field(default_factory=list)
-    jar_size: int | None = None
-    archive_size: int | None = None
-    classes_packed: int | None = None
-    classes_passed: list[PassedClass] = field(default_factory=list)
-    """The classes that travelled as plain files."""
-    classes_verified: int | None = None
-    already_failing: list[str] = field(default_factory=list)
-    """The first failure of each class that the verifier refused before the trip too."""
-    instructions: int | None = None
-    instructions_covered: int | None = None
-    inconclusive: list[str] = field(default_factory=list)
-    """The methods and classes of which execution can say nothing, each with the reason."""
-    signature: str | None = None
-    """`unsigned`, `valid`, `broken` or `already broken`. Certificates are not checked."""
-    seconds: float = 0.0
-
-    @property
-    def ok(self) -> bool:
-        return not self.problems
-
-    @property
-    def coverage(self) -> float | None:
-        """The share of instructions that differential execution covered, from 0 to 1."""
-        return (self.instructions_covered or 0) / self.instructions if self.instructions else None
-
-    def explanation(self) -> list[str]:
-        """The problems, as printable lines."""
-        return [
-            line
-            for check, message, lines in self.problems
-            for line in (f"{check}: {message}", *(f"  {line}" for line in lines))
-        ]
 
 
 def make_trip(jar: str, keep: str | None, options: TripOptions, limits: Limits) -> Trip:

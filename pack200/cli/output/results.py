@@ -1,22 +1,14 @@
-"""The closing lines of the commands that convert files."""
+"""The results of tasks in words: the closing lines, and what comes just before them."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from pack200.cli.files import explain, label
-from pack200.cli.process import FAILURE, SUCCESS
-from pack200.cli.report import Report, byte_size, counted
-from pack200.errors import Pack200Error, VerifyError
+from pack200.cli.output import Report, byte_size, counted, label
 
 if TYPE_CHECKING:
+    from pack200 import PackResult, RepackResult, UnpackResult, Verification
     from pack200.packer.refusal import PassedClass
-    from pack200.tasks.folders import Conversion
-    from pack200.tasks.pack import PackResult
-    from pack200.tasks.repack import RepackResult
-    from pack200.tasks.unpack import UnpackResult
-
-Result = TypeVar("Result", "PackResult", "UnpackResult")
 
 
 def sizes(before: int, after: int) -> str:
@@ -74,33 +66,22 @@ def report_packed_entries(report: Report, names: Sequence[str], nested: bool) ->
         report.warn(f"still packed inside: {which}; {why}")
 
 
-def report_failure(report: Report, source: str, error: Pack200Error) -> None:
-    """Say why one input failed: if the verifier refused it, with all that was found."""
-    if isinstance(error, VerifyError):
-        from pack200.cli.verdicts import failure_lines
-
-        for failure in error.failures:
-            for line in failure_lines(failure):
-                report.evidence(line)
-    report.error(explain(source, error))
-
-
-def report_folder(
-    report: Report,
-    verb: str,
-    conversions: Sequence["Conversion[Result]"],
-    line: Callable[[str, str, Result], str],
-) -> int:
-    """Name each failure, sum up the rest, and give the exit status."""
-    results = []
-    for source, target, result, error in conversions:
-        if error is not None:
-            report_failure(report, source, error)
-        elif result is not None:
-            report.detail(line(source, target, result))
-            results.append(result)
-    failed = len(conversions) - len(results)
-    total = sizes(sum(r.input_size for r in results), sum(r.output_size for r in results))
-    summary = f"{verb} {counted(len(results), 'file')}" + (f": {total}" if results else "")
-    report.say(summary + (f"; {failed:,} failed" if failed else ""))
-    return FAILURE if failed else SUCCESS
+def report_verification(report: Report, result: "Verification", hint: str) -> None:
+    """`hint` says how to see the assumptions."""
+    if not result.classes:
+        report.warn("found no class to verify")
+    if result.signed:
+        report.say("signed: checked the manifest's digests; certificates are not checked")
+    if result.unsigned:
+        first, *others = result.unsigned
+        more = f" and {len(others):,} more" if others else ""
+        report.warn(f"the signature does not cover {first}{more}")
+    if result.assumptions:
+        unseen = len({assumption.missing_class for assumption in result.assumptions})
+        report.say(
+            f"made {counted(len(result.assumptions), 'assumption')} about "
+            f"{counted(unseen, 'class', 'classes')} not found{hint}"
+        )
+    verdict = counted(len(result.failures), "failure") if result.failures else "no failures"
+    classes = counted(result.classes, "class", "classes")
+    report.say(f"verified {classes}, {counted(result.methods, 'method')}: {verdict}")

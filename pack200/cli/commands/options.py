@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from pack200.cli.report import Report
-from pack200.cli.values import parse_deflate_hint, parse_limits
+from pack200.cli.arguments import parse_limits
+from pack200.cli.output import Report
 from pack200.limits import Limits
 
 # Passes `limits: Limits`.
@@ -46,17 +46,6 @@ offset_option = click.option(
     help="The archive starts N bytes into a larger file.",
 )
 
-# Passes `deflate_hint: bool | None`.
-deflate_hint_option = click.option(
-    "-H",
-    "--deflate-hint",
-    type=click.Choice(["keep", "true", "false"]),
-    default="keep",
-    show_default=True,
-    callback=lambda _context, _option, word: parse_deflate_hint(word),
-    help="Whether the unpacked jar compresses its entries.",
-)
-
 
 def report_options(command: Callable[..., int | None]) -> Callable[..., int | None]:
     """Adds `-q` and `-v`, and passes `report: Report`."""
@@ -65,7 +54,9 @@ def report_options(command: Callable[..., int | None]) -> Callable[..., int | No
     @click.option("-v", "--verbose", count=True, help="Say more.")
     @functools.wraps(command)
     def with_report(quiet: bool, verbose: int, **arguments: Any) -> int | None:
-        return command(report=Report(-1 if quiet else verbose), **arguments)
+        report: Report = click.get_current_context().obj
+        report.verbosity = -1 if quiet else verbose
+        return command(report=report, **arguments)
 
     return with_report
 

@@ -16,18 +16,9 @@ from pack200.jar.reader import read_jar
 from pack200.limits import Limits
 from pack200.system.files import read_source, reporting
 from pack200.system.output import open_output
+from pack200.tasks.roundtrip.results import Problem
 from pack200.tasks.unpack import UnpackOptions, unpack
 from pack200.verifier.entries import verify_entries
-
-
-class Problem(NamedTuple):
-    """One reason why a jar does not pass. All text is printable."""
-
-    check: str
-    """`pack`, `unpack`, `compare`, `verify`, `execute`, `signature`, `second trip`, `reference`,
-    or `worker` for a jar that took too long or ended its process."""
-    message: str
-    lines: tuple[str, ...] = ()
 
 
 class Verified(NamedTuple):

@@ -2,11 +2,12 @@
 
 import click
 
-from pack200.cli import options, summary
-from pack200.cli.files import source_of, target_of, working_on
-from pack200.cli.pack_options import pack_options
-from pack200.cli.progress import progress_bar
-from pack200.cli.report import Report
+import pack200
+from pack200.cli.arguments import source_of, target_of
+from pack200.cli.commands import options
+from pack200.cli.commands.pack_options import pack_options
+from pack200.cli.output import Report, results, working_on
+from pack200.cli.output.progress import progress_bar
 from pack200.limits import Limits
 from pack200.packer.options import PackOptions
 
@@ -29,12 +30,10 @@ def command(
 
     Packing the result with the same options and unpacking it changes no byte of any entry.
     """
-    from pack200.tasks.repack import repack
-
     name = source if target is None else target
     with working_on(source), progress_bar(report, "Repacking") as progress:
-        result = repack(
+        result = pack200.repack(
             source_of(source), target_of(name), choices, limits=limits, progress=progress
         )
-    summary.report_passed(report, result.passed)
-    report.say(summary.repacked_line(source, name, result))
+    results.report_passed(report, result.passed)
+    report.say(results.repacked_line(source, name, result))

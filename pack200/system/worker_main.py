@@ -1,4 +1,4 @@
-"""The other end of `pool`: a process that answers pickled calls until it is stopped."""
+"""The other end of `workers`: a process that answers pickled calls until it is stopped."""
 
 import gc
 import os
@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import NoReturn, TypeVar
 
 from pack200.errors import Pack200Error, WorkerError
+from pack200.limits import allow_any_nesting
 from pack200.system.signals import Stopped, stop_on_signals
 
 Value = TypeVar("Value")
@@ -19,6 +20,7 @@ def serve() -> NoReturn:
     requests, replies = sys.stdin.buffer, sys.stdout.buffer
     sys.stdout = sys.stderr  # what a job prints must not be taken for a reply
     with suppress(Stopped, EOFError, BrokenPipeError):
+        allow_any_nesting()
         stop_on_signals()
         while True:
             # Pickled twice, so that a message which cannot be loaded is still read to its end.

@@ -2,10 +2,11 @@
 
 import click
 
-from pack200.cli import options
+import pack200
+from pack200.cli.commands import options
+from pack200.cli.output import Report, trips
+from pack200.cli.output.progress import progress_bar
 from pack200.cli.process import FAILURE, SUCCESS
-from pack200.cli.progress import progress_bar
-from pack200.cli.report import Report
 from pack200.errors import OptionError
 from pack200.limits import Limits
 from pack200.packer.options import PackOptions
@@ -65,19 +66,15 @@ def command(
     signed digests are checked, and a second trip must change nothing. The exit status is 1 if any
     jar fails.
     """
-    from pack200.cli import trip_reports
-    from pack200.tasks.roundtrip import roundtrip
-    from pack200.tasks.trip import TripOptions
-
     if junit is not None:
         if is_jar_name(junit):  # `--junit *.jar` must not cost the user a jar
             raise OptionError(f"--junit takes the name of the report to write, not {junit!r}")
         for path in paths:
             check_output(junit, source=path)
     with progress_bar(report, "Round trips") as progress:
-        result = roundtrip(
+        result = pack200.roundtrip(
             paths,
-            TripOptions(effort, not no_execute, seed, reference),
+            pack200.TripOptions(effort, not no_execute, seed, reference),
             keep=keep,
             workers=workers,
             timeout=timeout,
@@ -86,10 +83,10 @@ def command(
         )
     if junit is not None:
         with open_output(junit) as out:
-            out.write(trip_reports.junit(result.trips))
+            out.write(trips.junit(result.trips))
     if as_json:
-        trip_reports.show_document(result)
+        trips.show_document(result)
     elif report.verbosity >= 0:
-        trip_reports.show_table(result.trips)
-    trip_reports.sum_up(report, result.trips)
+        trips.show_table(result.trips)
+    trips.sum_up(report, result.trips)
     return SUCCESS if result.ok else FAILURE

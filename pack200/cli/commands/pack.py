@@ -2,10 +2,10 @@
 
 import click
 
-from pack200.cli import options
-from pack200.cli.pack_options import pack_options
-from pack200.cli.packing import carry_out
-from pack200.cli.report import Report
+from pack200.cli import plain
+from pack200.cli.commands import options
+from pack200.cli.commands.pack_options import pack_options
+from pack200.cli.output import Report
 from pack200.limits import Limits
 from pack200.packer.options import PackOptions
 from pack200.tasks.names import WRAPPER_SUFFIXES, Wrapper
@@ -48,6 +48,6 @@ def command(
     """Pack a jar into an archive, or every jar in a folder.
 
     An OUT that ends in .xz or .lzma gets that wrapper, .pack gets none, and any other gets gzip.
-    `-` is a pipe.
+    `-` is a pipe. A TIME is keep, latest, an ISO 8601 date or seconds since 1970.
     """
-    return carry_out(report, source, target, choices, wrapper, suffix, force, workers, limits)
+    return plain.pack(report, source, target, choices, wrapper, suffix, force, workers, limits)

@@ -2,12 +2,20 @@
 
 import os
 import sys
-from typing import TYPE_CHECKING, Final, TextIO
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from typing import Final, TextIO
 
-from pack200.errors import printable
-
-if TYPE_CHECKING:
-    from rich.console import Console
+import pack200
+from pack200.errors import (
+    FileError,
+    OptionError,
+    OutputExistsError,
+    Pack200Error,
+    VerifyError,
+    printable,
+)
 
 RED: Final = "1;31"
 YELLOW: Final = "1;33"
@@ -28,13 +36,17 @@ class Report:
         # Looked up each time: a progress bar takes over `sys.stderr` while it is drawn.
         return self.log or sys.stderr
 
-    def error(self, text: str) -> None:
-        """A failure. Always shown."""
-        self._line(self._label("error", RED), text)
+    def failure(self, error: Pack200Error) -> None:
+        """Say why a command, or one of its files, failed. Always shown."""
+        for failure in error.failures if isinstance(error, VerifyError) else ():
+            for line in failure.lines():
+                self._line("", line)
+        cure = "; use --force to replace it" if isinstance(error, OutputExistsError) else ""
+        self.error(f"{error}{cure}")
 
-    def evidence(self, text: str) -> None:
-        """A line that belongs to the failure which follows it. Always shown."""
-        self._line("", text)
+    def error(self, text: str) -> None:
+        """Always shown."""
+        self._line(self._label("error", RED), text)
 
     def warn(self, text: str) -> None:
         """Something that the user may want to act on."""
@@ -75,13 +87,6 @@ def show_json(document: object) -> None:
     print(json.dumps(document, indent=2))
 
 
-def console(stderr: bool = False) -> "Console":
-    """A rich console that gives no text a meaning. Names must still be made `printable`."""
-    from rich.console import Console
-
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
-
-
 def counted(count: int, noun: str, plural: str = "") -> str:
     """`1 class`, `2,048 classes`."""
     return f"1 {noun}" if count == 1 else f"{count:,} {plural or noun + 's'}"
@@ -93,3 +98,34 @@ def byte_size(size: int) -> str:
         if size >= scale:
             return f"{size / scale:.1f} {unit}"
     return f"{size} B"
+
+
+def label(name: str, pipe: str = "standard input") -> str:
+    """What to call a file in a message."""
+    return pipe if name == "-" else name
+
+
+def about(source: str, error: Pack200Error) -> Pack200Error:
+    """The error, with the input's name in its message unless that names a file or an option."""
+    if not isinstance(error, FileError | OptionError):
+        error.args = (f"{printable(label(source))}: {error}",)
+    return error
+
+
+@contextmanager
+def working_on(source: str) -> Iterator[None]:
+    """Errors inside are about this input."""
+    try:
+        yield
+    except Pack200Error as error:
+        about(source, error)
+        raise
+
+
+def version_line(program: str = "pack200") -> str:
+    """The version, and whether the codec was compiled when it was installed."""
+    return f"{program} {pack200.__version__} ({'compiled' if is_compiled() else 'interpreted'})"
+
+
+def is_compiled() -> bool:
+    return not str(import_module("pack200.ints").__file__).endswith(".py")

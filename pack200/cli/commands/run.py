@@ -7,9 +7,10 @@ from typing import TextIO, cast
 
 import click
 
-from pack200.cli.files import source_of, working_on
-from pack200.cli.options import examples, limits_option
-from pack200.cli.values import parse_size
+import pack200
+from pack200.cli.arguments import parse_size, source_of
+from pack200.cli.commands.options import examples, limits_option
+from pack200.cli.output import working_on
 from pack200.errors import printable
 from pack200.interpreter.budget import DEFAULT_BUDGET, Budget
 from pack200.limits import Limits
@@ -58,13 +59,12 @@ def command(
     FILE is a class file, a folder, a jar or an archive, and options come before it. The output and
     the exit status are the program's. It cannot reach files, the network or other processes.
     """
-    from pack200.tasks.run import run
-
+    click.get_current_context().obj.verbosity = 0 if sys.stderr.isatty() else -1  # the program's
     budget = Budget(parse_size(steps), parse_size(heap))
     stdout = cast(TextIO, _Output(sys.stdout, sys.stderr))
     stderr = cast(TextIO, _Output(sys.stderr, sys.stdout))
     with working_on(source):
-        result = run(
+        result = pack200.run(
             source_of(source),
             arguments,
             main=main,

@@ -6,9 +6,9 @@ from typing import Final
 
 import click
 
-from pack200.cli import options
-from pack200.cli.files import source_of, working_on
-from pack200.cli.report import Report, byte_size, counted, show, show_json
+from pack200.cli.arguments import source_of
+from pack200.cli.commands import options
+from pack200.cli.output import Report, byte_size, counted, show, show_json, working_on
 from pack200.jar.model import Entry
 from pack200.limits import Limits
 from pack200.packer.options import TIMES

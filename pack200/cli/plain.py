@@ -1,0 +1,147 @@
+"""What `pack200 pack` and `unpack` do and say. With no options, they get here without click.
+
+Tasks are reached through the package's own names, each of which loads when it is first used.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, Final
+
+import pack200
+from pack200.cli.arguments import is_folder, output_folder, output_name, source_of, target_of
+from pack200.cli.output import Report, about, counted, results, working_on
+from pack200.cli.output.progress import progress_bar
+from pack200.cli.process import FAILURE, SUCCESS
+from pack200.errors import OptionError
+from pack200.limits import DEFAULT_LIMITS, Limits
+from pack200.tasks.names import WRAPPER_SUFFIXES, Wrapper, archive_name, jar_name
+
+LISTING_HINT: Final = "; `pack200 verify -v` lists them"
+
+
+def unpack(
+    report: Report,
+    source: str,
+    target: str | None = None,
+    choices: "pack200.UnpackOptions | None" = None,
+    offset: int | None = None,
+    force: bool = False,
+    workers: int | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+) -> int:
+    choices = choices or pack200.UnpackOptions()
+    if is_folder(source):
+        if offset is not None:
+            raise OptionError("--offset is for one file, not a folder")
+        with progress_bar(report, "Unpacking") as progress:
+            conversions = pack200.unpack_folder(
+                source,
+                output_folder(target),
+                choices,
+                overwrite=force,
+                workers=workers,
+                limits=limits,
+                progress=progress,
+            )
+        made = [(done.target, done.result) for done in conversions if done.result]
+        inner = [f"{jar}/{name}" for jar, result in made for name in result.packed_entries]
+        results.report_packed_entries(report, inner, choices.nested)
+        verdicts = [result.verification for _, result in made if result.verification]
+        if assumed := sum(len(verdict.assumptions) for verdict in verdicts):
+            report.say(
+                f"made {counted(assumed, 'assumption')} about classes not found{LISTING_HINT}"
+            )
+        return _sum_up(report, "unpacked", conversions, results.unpacked_line)
+
+    name = output_name(source, target, jar_name)
+    with working_on(source), progress_bar(report, "Unpacking") as progress:
+        result = pack200.unpack(
+            source_of(source),
+            target_of(name),
+            choices,
+            offset=offset,
+            overwrite=force or target is not None,
+            limits=limits,
+            progress=progress,
+        )
+    report.detail(f"wrappers: {', '.join(result.wrappers) or 'none'}")
+    if offset is not None:
+        report.detail(f"the archive ends at offset {offset + result.input_size}")
+    results.report_packed_entries(report, result.packed_entries, choices.nested)
+    if result.verification:
+        results.report_verification(report, result.verification, LISTING_HINT)
+    report.say(results.unpacked_line(source, name, result))
+    return SUCCESS
+
+
+def pack(
+    report: Report,
+    source: str,
+    target: str | None = None,
+    choices: "pack200.PackOptions | None" = None,
+    wrapper: Wrapper | None = None,
+    suffix: str | None = None,
+    force: bool = False,
+    workers: int | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+) -> int:
+    choices = choices or pack200.PackOptions()
+    suffix = suffix or ".pack" + WRAPPER_SUFFIXES[wrapper or "gzip"]
+    if is_folder(source):
+        with progress_bar(report, "Packing") as progress:
+            conversions = pack200.pack_folder(
+                source,
+                output_folder(target),
+                choices,
+                suffix=suffix,
+                wrapper=wrapper,
+                overwrite=force,
+                workers=workers,
+                limits=limits,
+                progress=progress,
+            )
+        passed = [
+            item._replace(name=f"{done.source}/{item.name}")
+            for done in conversions
+            if done.result
+            for item in done.result.passed
+        ]
+        results.report_passed(report, passed)
+        return _sum_up(report, "packed", conversions, results.packed_line)
+
+    name = output_name(source, target, partial(archive_name, suffix=suffix))
+    with working_on(source), progress_bar(report, "Packing") as progress:
+        result = pack200.pack(
+            source_of(source),
+            target_of(name),
+            choices,
+            wrapper=wrapper,
+            overwrite=force or target is not None,
+            limits=limits,
+            progress=progress,
+        )
+    if result.version:
+        report.detail(f"archive version {result.version}, {counted(result.segments, 'segment')}")
+    results.report_passed(report, result.passed)
+    report.say(results.packed_line(source, name, result))
+    return SUCCESS
+
+
+def _sum_up(
+    report: Report,
+    verb: str,
+    conversions: "Sequence[pack200.Conversion[Any]]",
+    line: Callable[[str, str, Any], str],
+) -> int:
+    """Name each file of a folder that failed, count the rest, and give the exit status."""
+    for done in conversions:
+        if done.error:
+            report.failure(about(done.source, done.error))
+        elif done.result:
+            report.detail(line(done.source, done.target, done.result))
+    made = [done.result for done in conversions if done.result]
+    failed = sum(done.error is not None for done in conversions)
+    total = results.sizes(sum(r.input_size for r in made), sum(r.output_size for r in made))
+    closing = f"{verb} {counted(len(made), 'file')}" + (f": {total}" if made else "")
+    report.say(closing + (f"; {failed:,} failed" if failed else ""))
+    return FAILURE if failed else SUCCESS
