@@ -61,8 +61,6 @@ class ClassPacker:
         self._versions: Final = IntList()  # of each class file: minor, major, ...
         self._inner_class_rows: Cursor | None = None
         self._has_source_file = False
-        self._member_descr: i64 = 0
-        self._member_flags: i64 = 0
 
     def add(self, data: bytes, breaks_signature: bool) -> bytes:
         """Returns the class's name. If it raises `Refusal`, nothing of the class has been sent."""
@@ -114,34 +112,40 @@ class ClassPacker:
             self._member(source, field, bands.field_descr, predefined.FIELD)
         for method in file.methods:
             self._member(source, method, bands.method_descr, predefined.METHOD)
-        self._attributes(source, file.attributes, predefined.CLASS, file.flags)
+        self._attributes(source, file.attributes, predefined.CLASS, file.flags, 0)
         self._inner_classes.end_class(source, self._inner_class_rows)
         if source.version > self._max_version:
             raise Refusal(refusal.ARCHIVE_VERSION, f"it needs {VERSION_NAMES[source.version]}")
         return source
 
     def _member(self, source: ClassSource, member: Member, band: Band, context: i64) -> None:
-        self._member_descr = source.descr(member.name_index, member.descriptor_index)
-        self._member_flags = member.flags
-        band.put(self._member_descr)
-        self._attributes(source, member.attributes, context, member.flags)
+        descr = source.descr(member.name_index, member.descriptor_index)
+        band.put(descr)
+        self._attributes(source, member.attributes, context, member.flags, descr)
 
     def _attributes(
-        self, source: ClassSource, found: vec[Attribute], context: i64, flags: i64
+        self, source: ClassSource, found: vec[Attribute], context: i64, flags: i64, descr: i64
     ) -> None:
+        """`descr` is that of the field or method that has them, or 0."""
         recorder = self.recorders[context]
         for attribute in found:
             name = source.constant(attribute.name_index, pools.UTF8)
             kind = recorder.use(source, name, attribute.start == attribute.end)
             if kind is not None:
-                self._attribute(source, kind, source.file.body(attribute), context)
+                self._attribute(source, kind, source.file.body(attribute), context, flags, descr)
         recorder.end_holder(flags)
 
     def _attribute(
-        self, source: ClassSource, kind: AttributeKind, body: Cursor, context: i64
+        self,
+        source: ClassSource,
+        kind: AttributeKind,
+        body: Cursor,
+        context: i64,
+        flags: i64,
+        descr: i64,
     ) -> None:
         if kind.role == attributes.CODE:
-            self._code_attribute(source, Code(body))
+            self._code_attribute(source, Code(body), flags, descr)
         elif kind.role == attributes.SOURCE_FILE:
             self._source_file(source, kind, body)
         elif kind.role == attributes.INNER_CLASSES:
@@ -149,9 +153,7 @@ class ClassPacker:
                 raise ClassFormatError("the class has two InnerClasses attributes")
             self._inner_class_rows = body
         else:
-            self._layouts.context = context
-            self._layouts.member = self._member_descr
-            self._layouts.pack(source, kind, body)
+            self._layouts.pack(source, kind, body, context, descr)
 
     def _source_file(self, source: ClassSource, kind: AttributeKind, body: Cursor) -> None:
         if self._has_source_file:
@@ -162,10 +164,10 @@ class ClassPacker:
         predicted = predictions.source_file(self._constants.class_name(source.this_class))
         kind.layout.bands[0].put(0 if self._constants.text(name) == predicted else name)
 
-    def _code_attribute(self, source: ClassSource, code: Code) -> None:
+    def _code_attribute(self, source: ClassSource, code: Code, flags: i64, descr: i64) -> None:
         bands = self._bands.code
-        extra_locals = code.max_locals - self._constants.argument_slots(self._member_descr)
-        if not self._member_flags & ACC_STATIC:
+        extra_locals = code.max_locals - self._constants.argument_slots(descr)
+        if not flags & ACC_STATIC:
             extra_locals -= 1
         header = code_header(code.max_stack, extra_locals, len(code.handlers))
         bands.headers.put(header)
@@ -182,7 +184,7 @@ class ClassPacker:
             bands.handler_end.put(end - start)
             bands.handler_catch.put(renumbering.number(handler.target) - end)
             bands.handler_class.put(source.optional(handler.class_index, pools.CLASS))
-        self._attributes(source, code.attributes, predefined.CODE, 0)
+        self._attributes(source, code.attributes, predefined.CODE, 0, 0)
 
     def _send_versions(self) -> None:
         """The commonest is the default, and each other class gets an attribute."""

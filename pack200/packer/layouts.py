@@ -26,15 +26,21 @@ class LayoutPacker:
     """A V element stores nothing. As a count it means "to the attribute's end", and otherwise 0."""
 
     def __init__(self, constants: Constants, renumbering: Renumbering, limits: Limits) -> None:
-        self.context: i64 = predefined.CLASS
-        self.member: i64 = 0  # the Descr of the field or method being packed
         self._constants: Final = constants
         self._renumbering: Final = renumbering
         self._max_depth: Final = layout.max_depth(limits)
+        # These describe the attribute being packed.
+        self._context: i64 = predefined.CLASS
+        self._member: i64 = 0
         self._in_record = False
         self._exhaustive = False
 
-    def pack(self, source: ClassSource, kind: AttributeKind, cursor: Cursor) -> None:
+    def pack(
+        self, source: ClassSource, kind: AttributeKind, cursor: Cursor, context: i64, member: i64
+    ) -> None:
+        """`member` is the Descr of the field or method that has the attribute, if any."""
+        self._context = context
+        self._member = member
         self._in_record = kind.defined and kind.layout.text == known.RECORD_LAYOUT
         self._exhaustive = not kind.defined or kind.layout.text in known.EXHAUSTIVE
         if kind.defined and kind.layout.text == known.INLINE_INFO_LAYOUT:
@@ -69,7 +75,7 @@ class LayoutPacker:
                     self._repeat(source, cursor, element, value, depth + 1)
                 elif kind == layout.UNION:
                     self._union(source, cursor, element, value, depth + 1)
-                elif self.context != predefined.CODE:
+                elif self._context != predefined.CODE:
                     raise Refusal(refusal.IRREGULAR, "an attribute outside Code holds code offsets")
                 elif kind == layout.SPAN:
                     end = self._renumbering.number(wrap32(offset + value))
@@ -91,7 +97,9 @@ class LayoutPacker:
         if pool == pools.FIELD_VALUE:
             pool = source.pool_of(index)
             field_type = (
-                self._constants.descriptor(self.member) if self.context == predefined.FIELD else b""
+                self._constants.descriptor(self._member)
+                if self._context == predefined.FIELD
+                else b""
             )
             if pool != pools.field_value_pool(field_type):
                 raise Refusal(refusal.IRREGULAR, "a constant value is not of its field's type")

@@ -7,15 +7,17 @@ from mypy_extensions import i64
 from pack200.classfile.mutf8 import display
 from pack200.classfile.reader import ACC_STATIC
 from pack200.errors import ArchiveError, ClassFormatError, printable
-from pack200.format import attributes, predictions
+from pack200.format import attributes, predefined, predictions
+from pack200.format import draft as pieces
 from pack200.format.attributes import ACCESS_BITS, AttributeBands, AttributeKind
 from pack200.format.band import Band
 from pack200.format.budget import Budget
 from pack200.format.classes import LONG_HEADER, split_code_header
+from pack200.format.draft import Draft, Misfit
 from pack200.format.header import HAVE_ALL_CODE_FLAGS
 from pack200.format.segment import Segment
 from pack200.ints import lowest_bit, wrap32
-from pack200.unpacker.class_writer import ClassWriter, Misfit
+from pack200.unpacker.class_writer import ClassWriter
 from pack200.unpacker.code import CodeBuilder
 from pack200.unpacker.constants import ConstantReader
 from pack200.unpacker.inner_classes import PredictedRows, RowSelector
@@ -30,12 +32,12 @@ class ClassBuilder:
     def __init__(self, segment: Segment, reader: ConstantReader, budget: Budget) -> None:
         constants = segment.constants
         kinds = [kind for bands in segment.classes.contexts() for kind in bands.kinds]
-        predefined = [kind for kind in kinds if not kind.defined]
+        standard = [kind for kind in kinds if not kind.defined]
         predicted = PredictedRows(segment.inner_classes, constants, budget)
         source_files = _predict_source_files(segment, budget)
-        names = [kind.name for kind in predefined] + [_BOOTSTRAP_METHODS, _INNER_CLASSES]
+        names = [kind.name for kind in standard] + [_BOOTSTRAP_METHODS, _INNER_CLASSES]
         reader.make_up(names + predicted.names() + source_files, predicted.outer_classes())
-        for kind in predefined:
+        for kind in standard:
             kind.name_id = reader.text_id(kind.name)
 
         writer = ClassWriter(constants, budget.output)
@@ -51,10 +53,8 @@ class ClassBuilder:
             constants, reader.numbering, code.renumbering, writer, budget
         )
         self._inner_classes: Final = RowSelector(predicted.table(reader))
-        self._minor: i64 = 0
-        self._major: i64 = 0
-        self._method: i64 = 0  # the Descr of the method being built
-        self._method_is_static = False
+        self._this_class: i64 = 0
+        self._super_class: i64 = 0
 
     def remaining(self) -> i64:
         return self._bands.this.size - self._bands.this.taken
@@ -63,96 +63,123 @@ class ClassBuilder:
         return self._constants.class_name(self._bands.this.at(self._bands.this.taken))
 
     def build(self) -> bytes:
-        """The next class file."""
-        name = self.next_name()
-        try:
-            return self._class()
-        except (Misfit, ClassFormatError) as error:
-            shown = printable(display(name[:200]))
-            raise ArchiveError(f"damaged archive: cannot rebuild class {shown}: {error}") from None
+        """The next class file, as unpack200 gives it."""
+        self.draft()
+        return self.stock()
 
-    def _class(self) -> bytes:
+    def draft(self) -> Draft:
+        """The next class, unfinished. It is valid until the next call."""
+        try:
+            self._class()
+        except (Misfit, ClassFormatError) as error:
+            raise self._cannot_rebuild(error) from None
+        return self._writer.draft
+
+    def stock(self) -> bytes:
+        """The last draft, finished as unpack200 does. The draft can still be used."""
+        try:
+            return self._writer.finish()
+        except Misfit as error:
+            raise self._cannot_rebuild(error) from None
+
+    def _cannot_rebuild(self, error: Exception) -> ArchiveError:
+        shown = printable(display(self._constants.class_name(self._this_class)[:200]))
+        return ArchiveError(f"damaged archive: cannot rebuild class {shown}: {error}")
+
+    def _class(self) -> None:
         bands = self._bands
         writer = self._writer
-        self._minor = self._header.fields["default_class_minver"]
-        self._major = self._header.fields["default_class_majver"]
-        this_class = self._code.this_class = bands.this.take()
+        writer.start_class()
+        writer.draft.minor = self._header.fields["default_class_minver"]
+        writer.draft.major = self._header.fields["default_class_majver"]
+        self._this_class = bands.this.take()
         super_class = bands.super.take()
-        self._code.super_class = 0 if super_class == this_class else super_class
+        self._super_class = i64(0) if super_class == self._this_class else super_class
         flags = _take_flags(bands.class_attributes)
+        writer.draft.start_piece(pieces.HEAD)
         writer.u2(_access(bands.class_attributes, flags))
-        writer.reference(this_class)
-        writer.reference(self._code.super_class)
+        writer.reference(self._this_class)
+        writer.reference(self._super_class)
         for _nth in range(self._count(bands.interface_count)):
             writer.reference(bands.interface.take())
         for _nth in range(self._count(bands.field_count)):
-            self._layouts.field = bands.field_descr.take()
-            self._member(self._layouts.field, bands.field_attributes)
-        self._layouts.field = 0
+            self._member(pieces.FIELD, bands.field_descr.take(), bands.field_attributes)
+        writer.draft.start_piece(pieces.METHOD_COUNT)
         for _nth in range(self._count(bands.method_count)):
-            self._method = bands.method_descr.take()
-            self._member(self._method, bands.method_attributes)
+            self._member(pieces.METHOD, bands.method_descr.take(), bands.method_attributes)
+        writer.draft.start_piece(pieces.CLASS)
         count_at = writer.size()
-        count = self._attributes(bands.class_attributes, flags)
+        count = self._attributes(bands.class_attributes, flags, 0)
         count += self._bootstrap_methods()
         count += self._inner_class_rows()
         writer.set_u2(count_at, count)
-        return writer.finish(self._minor, self._major)
+        writer.end_class()
 
     def _count(self, band: Band) -> i64:
         count = band.take()
         self._writer.u2(count)
         return count
 
-    def _member(self, descr: i64, bands: AttributeBands) -> None:
+    def _member(self, piece: i64, descr: i64, bands: AttributeBands) -> None:
         flags = _take_flags(bands)
-        access = _access(bands, flags)
-        self._method_is_static = access & ACC_STATIC != 0
-        self._writer.u2(access)
+        self._writer.draft.start_piece(piece)
+        self._writer.u2(_access(bands, flags))
         self._writer.reference(self._constants.first(descr))
         self._writer.reference(self._constants.second(descr))
-        self._attributes(bands, flags)
+        self._attributes(bands, flags, descr)
 
-    def _attributes(self, bands: AttributeBands, flags: i64) -> i64:
-        """Write the count and the attributes that the flag word announces. Returns the count."""
+    def _attributes(self, bands: AttributeBands, flags: i64, descr: i64) -> i64:
+        """Write the count and the attributes that the flag word announces. Returns the count.
+
+        `descr` is that of the field or method that has them, or 0.
+        """
         count_at = self._writer.size()
         self._writer.u2(0)
         count: i64 = 0
         bits = flags & bands.attribute_bits
         while bits:
-            count += self._attribute(bands.by_index[lowest_bit(bits)])
+            count += self._attribute(bands.by_index[lowest_bit(bits)], bands, flags, descr)
             bits &= bits - 1
         if flags & bands.overflow_bit:
             for _nth in range(bands.attr_count.take()):
-                count += self._attribute(bands.by_index[bands.attr_indexes.take()])
+                kind = bands.by_index[bands.attr_indexes.take()]
+                count += self._attribute(kind, bands, flags, descr)
         self._writer.set_u2(count_at, count)
         return count
 
-    def _attribute(self, kind: AttributeKind | None) -> i64:
+    def _attribute(
+        self, kind: AttributeKind | None, bands: AttributeBands, flags: i64, descr: i64
+    ) -> i64:
         """Returns how many attributes were written: some indexes stand for none."""
         if kind is None:
             return 0
         if kind.role == attributes.CLASS_VERSION:
-            self._minor = kind.layout.bands[0].take()
-            self._major = kind.layout.bands[1].take()
+            self._writer.draft.minor = kind.layout.bands[0].take()
+            self._writer.draft.major = kind.layout.bands[1].take()
             return 0
         if kind.role == attributes.INNER_CLASSES:
             self._inner_classes.read_local_rows(kind.layout.bands)
             return 0
-        start = self._writer.start_attribute(kind.name_id)
+        piece: i64 = pieces.ATTRIBUTE
         if kind.role == attributes.CODE:
-            self._code_attribute()
+            piece = pieces.CODE
+        elif bands.context == predefined.CODE:
+            piece = pieces.CODE_ATTRIBUTE
+        start = self._writer.start_attribute(piece, kind.name_id)
+        if kind.role == attributes.CODE:
+            self._code_attribute(descr, _access(bands, flags) & ACC_STATIC != 0)
         elif kind.role == attributes.SOURCE_FILE:
             self._writer.reference(kind.layout.bands[0].take() or self._predicted_source_file())
         else:
-            self._layouts.write(kind.body, 1, 0)
+            field = descr if bands.context == predefined.FIELD else i64(0)
+            self._layouts.write(kind.body, field, 1, 0)
         self._writer.end_attribute(start)
         return 1
 
     def _predicted_source_file(self) -> i64:
         return self._reader.text_id(self._source_files[self._bands.this.taken - 1])
 
-    def _code_attribute(self) -> None:
+    def _code_attribute(self, descr: i64, is_static: bool) -> None:
         bands = self._bands.code
         writer = self._writer
         header = bands.headers.take()
@@ -162,10 +189,10 @@ class ClassBuilder:
             handlers = bands.handler_count.take()
         else:
             max_stack, extra_locals, handlers = split_code_header(header)
-        arguments = self._constants.argument_slots(self._method) + i64(not self._method_is_static)
+        arguments = self._constants.argument_slots(descr) + i64(not is_static)
         writer.u2(max_stack)
         writer.u2(arguments + extra_locals)
-        self._code.write()
+        self._code.write(self._this_class, self._super_class)
         writer.u2(handlers)
         renumbering = self._code.renumbering
         for _nth in range(handlers):
@@ -177,7 +204,7 @@ class ClassBuilder:
             writer.reference(bands.handler_class.take())
         flagged = header == LONG_HEADER or self._header.has(HAVE_ALL_CODE_FLAGS)
         context = self._bands.code_attributes
-        self._attributes(context, _take_flags(context) if flagged else i64(0))
+        self._attributes(context, _take_flags(context) if flagged else i64(0), 0)
 
     def _bootstrap_methods(self) -> i64:
         writer = self._writer
@@ -185,7 +212,9 @@ class ClassBuilder:
         rows = writer.bootstrap_methods()
         if rows.size == 0:
             return 0
-        start = writer.start_attribute(self._reader.text_id(_BOOTSTRAP_METHODS))
+        start = writer.start_attribute(
+            pieces.BOOTSTRAP_METHODS, self._reader.text_id(_BOOTSTRAP_METHODS)
+        )
         writer.u2(rows.size)
         for row in range(rows.size):
             method = rows.at(row)
@@ -198,10 +227,10 @@ class ClassBuilder:
 
     def _inner_class_rows(self) -> i64:
         writer = self._writer
-        rows = self._inner_classes.select(self._code.this_class, writer.classes)
+        rows = self._inner_classes.select(self._this_class, writer.classes)
         if rows.count() == 0:
             return 0
-        start = writer.start_attribute(self._reader.text_id(_INNER_CLASSES))
+        start = writer.start_attribute(pieces.INNER_CLASSES, self._reader.text_id(_INNER_CLASSES))
         writer.u2(rows.count())
         for row in range(rows.count()):
             writer.reference(rows.inner(row))

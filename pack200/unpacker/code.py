@@ -10,10 +10,11 @@ from pack200.format import bytecode as bc
 from pack200.format import pools
 from pack200.format.bytecode import BytecodeBands, Subsets
 from pack200.format.constants import Constants
+from pack200.format.draft import Misfit
 from pack200.format.pools import Pools
 from pack200.format.renumbering import Renumbering
 from pack200.ints import IntList, wrap32
-from pack200.unpacker.class_writer import ClassWriter, Misfit, unsigned
+from pack200.unpacker.class_writer import ClassWriter, unsigned
 
 # Shapes that only pseudo-opcodes have, after those of the JVM's instructions.
 _MEMBER: Final = 20
@@ -45,8 +46,6 @@ class CodeBuilder:
     ) -> None:
         methods = numbering.ids(pools.METHOD)
         self.renumbering: Final = Renumbering()  # of the method last written
-        self.this_class: i64 = 0
-        self.super_class: i64 = 0
         self._bands: Final = bands
         self._constants: Final = constants
         self._writer: Final = writer
@@ -55,15 +54,19 @@ class CodeBuilder:
         self._constructors: Final = Subsets(constants, bc.constructors(constants, methods))
         self._branches: Final = IntList()  # where the offset goes, its size, which instruction
         self._start: i64 = 0
+        self._this_class: i64 = 0
+        self._super_class: i64 = 0
         self._new_class: i64 = 0
 
-    def write(self) -> None:
+    def write(self, this_class: i64, super_class: i64) -> None:
         """The next method's code_length and code."""
         writer = self._writer
         codes = self._bands.codes
         starts = self.renumbering.starts
         writer.u4(0)
         start = self._start = writer.size()
+        self._this_class = this_class
+        self._super_class = super_class
         self._new_class = 0
         starts.size = 0
         while True:
@@ -107,7 +110,7 @@ class CodeBuilder:
 
     def _constant(self, form: i64, kind: i64) -> None:
         writer = self._writer
-        constant = self._bands.references[form].take() or self.this_class
+        constant = self._bands.references[form].take() or self._this_class
         if kind == shape.NARROW_CONSTANT:
             writer.narrow_reference(constant)
             return
@@ -158,9 +161,9 @@ class CodeBuilder:
         bands = self._bands
         if kind == _MEMBER:
             run = form - bc.THIS_MEMBER
-            owner = self.this_class
+            owner = self._this_class
             if run >= bc.OF_SUPERCLASS:
-                owner = self.super_class
+                owner = self._super_class
                 run -= bc.OF_SUPERCLASS
             if run >= bc.AFTER_ALOAD_0:
                 writer.u1(op.ALOAD_0)
@@ -169,7 +172,7 @@ class CodeBuilder:
                 form, self._fields if _OPCODES[form] <= op.PUTFIELD else self._methods, owner
             )
         elif kind == _INIT:
-            owner = self.this_class if form == bc.THIS_INIT else self.super_class
+            owner = self._this_class if form == bc.THIS_INIT else self._super_class
             self._member(
                 form, self._constructors, self._new_class if form == bc.NEW_INIT else owner
             )

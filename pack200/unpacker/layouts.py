@@ -27,7 +27,6 @@ class LayoutBuilder:
         writer: ClassWriter,
         budget: Budget,
     ) -> None:
-        self.field: i64 = 0  # the Descr of the field being built, if any
         self._constants: Final = constants
         self._numbering: Final = numbering
         self._renumbering: Final = renumbering
@@ -35,7 +34,8 @@ class LayoutBuilder:
         self._budget: Final = budget
         self._max_depth: Final = layout.max_depth(budget.limits)
 
-    def write(self, body: Body, times: i64, depth: i64) -> None:
+    def write(self, body: Body, field: i64, times: i64, depth: i64) -> None:
+        """`field` is the Descr of the field that has the attribute, or 0."""
         if depth > _SHALLOW:
             if depth > self._max_depth:
                 raise self._budget.limits.exceeded("nesting")
@@ -46,23 +46,23 @@ class LayoutBuilder:
             for element in body.elements:
                 kind = element.kind
                 if kind == layout.CALL:
-                    self.write(element.bodies[0], 1, depth + 1)
+                    self.write(element.bodies[0], field, 1, depth + 1)
                     continue
                 value = element.band.take()
                 if kind == layout.INTEGER:
                     self._number(element, value)
                 elif kind == layout.REFERENCE:
                     if element.band.pool == pools.FIELD_VALUE:
-                        value = self._field_value(element.band, value)
+                        value = self._field_value(element.band, field, value)
                     writer.sized_reference(value, element.size)
                 elif kind == layout.REPEAT:
                     writer.number(value, element.size)
-                    self.write(element.bodies[0], value, depth + 1)
+                    self.write(element.bodies[0], field, value, depth + 1)
                 elif kind == layout.UNION:
                     self._number(element, value)
                     case = element.bodies[element.case(value)]
                     if len(case.elements):
-                        self.write(case, 1, depth + 1)
+                        self.write(case, field, 1, depth + 1)
                 elif kind == layout.SPAN:
                     start = self._renumbering.offset(position)
                     self._number(
@@ -78,11 +78,11 @@ class LayoutBuilder:
         else:
             self._writer.number(value, element.size)
 
-    def _field_value(self, band: Band, value: i64) -> i64:
+    def _field_value(self, band: Band, field: i64, value: i64) -> i64:
         index = value - 1 if band.null == NULL_IS_ZERO else value
         if index == -1:
             return 0
-        pool = pools.field_value_pool(self._constants.descriptor(self.field)) if self.field else -1
+        pool = pools.field_value_pool(self._constants.descriptor(field)) if field else -1
         if pool < 0:
             raise band.fault("gives a constant value to what can have none")
         ids = self._numbering.ids(pool)
