@@ -38,7 +38,7 @@ class Limits(NamedTuple):
     manifest_lines: int = 2_000_000
     """Lines in one jar's manifest and signature files together."""
     verifier_steps: int = 20_000_000
-    """Steps to verify one class, such as copying or comparing one slot of a frame."""
+    """Steps to verify one method, and steps of a whole run beyond 256 for each byte of class."""
 
     def check(self, name: str, amount: int) -> None:
         """Refuse an `amount` that goes past the limit called `name`."""

@@ -18,7 +18,6 @@ from kit.reference_tools import JDK11, benchmark_jar, module_jars, package_jars,
 
 UNTUNED = ("java.desktop", "kotlin-reflect.jar", "jackson-databind", "charsets")
 ARCHIVE = "in.pack.gz"
-MORE_STEPS = "--limit=verifier_steps=1G"  # the huge class is past the default
 API = "import sys, pack200; sum(len(entry.data) for entry in pack200.entries(sys.argv[1]))"
 
 
@@ -66,10 +65,10 @@ def commands(jar, flags):
         "API entries": (sys.executable, "-c", API, ARCHIVE),
         "list": (PACK200, "list", ARCHIVE),
         "inspect": (PACK200, "inspect", ARCHIVE),
-        "verify": (PACK200, "verify", MORE_STEPS, jar),
+        "verify": (PACK200, "verify", jar),
         "diff": (PACK200, "diff", jar, ARCHIVE),
         "repack": (PACK200, "repack", *flags, jar, OUT / "out.jar"),
-        "roundtrip": (PACK200, "roundtrip", MORE_STEPS, jar),
+        "roundtrip": (PACK200, "roundtrip", jar),
     }
 
 

@@ -15,7 +15,8 @@ from pack200.limits import DEFAULT_LIMITS, Limits
 
 MANIFEST_NAME = "META-INF/MANIFEST.MF"
 
-_VERSIONED = re.compile(r"META-INF/versions/([0-9]{1,9})/(.*)", re.DOTALL)
+# Java looks under the plain numbers from 8 up, and never for a name that is itself in META-INF.
+_VERSIONED = re.compile(r"META-INF/versions/([89]|[1-9][0-9]{1,8})/(?!META-INF/)(.*)", re.DOTALL)
 _LINE = re.compile(rb"([^\r\n]*)(?:\r\n|\n|\r|\Z)")
 _SIGNATURE_PART = re.compile(r"META-INF/(?:[^/]*\.(?:SF|RSA|DSA|EC)|SIG-[^/]*)", re.I | re.A)
 # Java's names for digests, in lower case, and hashlib's.

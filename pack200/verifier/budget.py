@@ -15,15 +15,27 @@ _MOST: Final = 1 << 60
 
 @final
 class Budget:
-    """Counts steps: one is a slot of a frame copied or compared, or something as cheap."""
+    """Counts steps: one is a slot of a frame copied or compared, or something as cheap.
+
+    No more than the limit is ever `left` at once. That bounds the time and memory of one method,
+    however large its class is.
+    """
 
     def __init__(self, limits: Limits) -> None:
         self._limits: Final = limits
         self._capacity: Final[i64] = min(limits.verifier_steps, _MOST)
         self.left: i64 = self._capacity
+        self._reserve: i64 = 0
 
-    def refill(self, class_size: i64) -> None:
-        self.left = min(self._capacity, self.left + STEPS_PER_BYTE * class_size)
+    def begin_class(self, size: i64) -> None:
+        self._reserve = STEPS_PER_BYTE * size
+        self.refill()
+
+    def refill(self) -> None:
+        """Top up from what the class has brought."""
+        steps = min(self._reserve, self._capacity - self.left)
+        self._reserve -= steps
+        self.left += steps
 
     def spend(self, steps: i64) -> None:
         self.left -= steps

@@ -42,7 +42,7 @@ class Verifier:
     def verify(self, name: bytes, file: ClassFile) -> list[Failure]:
         """The failures of the class called `name`: at most one for it and one for each method."""
         hierarchy = self.hierarchy
-        hierarchy.budget.refill(len(file.data))
+        hierarchy.budget.begin_class(len(file.data))
         hierarchy.add(name, file)
         hierarchy.assumptions.clear()
         try:
@@ -83,6 +83,7 @@ class Verifier:
         overridden = overridden_final_methods(self.hierarchy, this.lineage)
         failures = []
         for member in this.file.methods:
+            self.hierarchy.budget.refill()
             key = _key(structure, member)
             method: Method | None = None
             try:

@@ -119,3 +119,38 @@ def test_a_multi_release_jar_runs_its_latest_class_up_to_java_25(pack200, header
             folder = f"META-INF/versions/{release}/" if release else ""
             jar.writestr(folder + "T.class", c.main(printed(c, "I", "bipush", release)).build())
     assert pack200("run releases.jar").out == expected
+
+
+# The folders that Java 25 looks in, and those that it ignores.
+VERSIONS = {
+    **{f"META-INF/versions/{number}/": True for number in (8, 9, 10, 25)},
+    **{f"META-INF/versions/{number}/": False for number in (0, 7, 26, "08", "011", "+9", "9.0")},
+    "META-INF/versions/\N{ARABIC-INDIC DIGIT NINE}/": False,
+    "meta-inf/versions/9/": False,
+}
+
+
+def write_versioned_jar():
+    """Returns what it should print: for each class, 1 if its versioned copy is the one loaded."""
+    cases = {f"C{at}": case for at, case in enumerate(VERSIONS.items())}
+    cases["META-INF/C"] = "META-INF/versions/9/", False
+    c = Program()
+    calls = [printed(c, "I", c.call(f"static {name} m ()I")) for name in cases]
+    with zipfile.ZipFile("versions.jar", "w") as jar:
+        jar.writestr("META-INF/MANIFEST.MF", "Main-Class: T\nMulti-Release: true\n")
+        jar.writestr("T.class", c.main(*calls).build())
+        for name, (folder, _) in cases.items():
+            for prefix, code in ("", "iconst_0 ireturn"), (folder, "iconst_1 ireturn"):
+                jar.writestr(f"{prefix}{name}.class", Program(name).define("m ()I", code).build())
+    return "".join(f"{counts:d}\n" for _, counts in cases.values())
+
+
+def test_which_version_folders_count(pack200):
+    expected = write_versioned_jar()
+    assert pack200("run versions.jar").out == expected
+
+
+@pytest.mark.reference
+def test_java_agrees_on_which_version_folders_count(here, jdk25):
+    expected = write_versioned_jar()
+    assert jdk25.run("java", "-jar", "versions.jar").stdout == expected

@@ -90,6 +90,37 @@ def test_many_classes_cannot_each_spend_the_whole_limit():
     assert verify(*[build()] * 200, limits=Limits(verifier_steps=999)).ok
 
 
+def generated(code, methods, locals=1, padding=0):
+    builder = ClassBuilder(major=49)
+    for at in range(padding):
+        builder.string(f"{at}" + "x" * 9000)
+    code = assemble(*[int(word) if word.isdigit() else word for word in code.split()])
+    for at in range(methods):
+        builder.method(f"m{at}", "(I)V", builder.code(code, locals=locals))
+    return builder.build()
+
+
+def test_a_class_whose_work_is_in_proportion_to_its_size_gets_a_verdict():
+    branches = "iload_0 ifeq 0 6 iinc 0 1 " * 20
+    limits = Limits(verifier_steps=4000)  # enough for one method, but not for two
+    assert verify(generated(branches + "return", 50), limits=limits).ok
+    assert len(verify(generated(branches + "ireturn", 50), limits=limits).failures) == 50
+    with pytest.raises(LimitError):
+        verify(generated(branches * 2 + "return", 1), limits=limits)
+
+
+def test_many_methods_cannot_each_spend_the_whole_limit():
+    assert verify(generated(f"{LAST_LOCAL} return", 1, 65535), limits=TIGHT).ok
+    with pytest.raises(LimitError):
+        verify(generated(f"{LAST_LOCAL} return", 20, 65535), limits=TIGHT)
+
+
+def test_padding_buys_no_method_more_than_the_limit():
+    data = generated(f"{LAST_LOCAL} {'goto 0 3 ' * 9} return", 1, 65535, padding=20)
+    with pytest.raises(LimitError):
+        verify(data, limits=TIGHT)
+
+
 def test_reports_that_repeat_a_long_name_meet_the_limit():
     builder = ClassBuilder()
     code = builder.code(assemble("ldc", builder.string("x" * 9000), "athrow"))
