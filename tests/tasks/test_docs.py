@@ -8,6 +8,7 @@ from importlib import import_module
 import pytest
 
 import pack200
+from kit import fixtures
 from pack200.cli.commands.group import SUBCOMMANDS
 from pack200.cli.jdk import pack200 as jdk_pack200
 from pack200.cli.jdk import unpack200 as jdk_unpack200
