@@ -7,7 +7,8 @@ This checks that a signed jar is intact. Who signed it is for `jarsigner` to say
 
 import binascii
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from pack200.jar.model import Entry
@@ -18,16 +19,23 @@ MANIFEST_NAME = "META-INF/MANIFEST.MF"
 # Java looks under the plain numbers from 8 up, and never for a name that is itself in META-INF.
 _VERSIONED = re.compile(r"META-INF/versions/([89]|[1-9][0-9]{1,8})/(?!META-INF/)(.*)", re.DOTALL)
 _LINE = re.compile(rb"([^\r\n]*)(?:\r\n|\n|\r|\Z)")
-_SIGNATURE_PART = re.compile(r"META-INF/(?:[^/]*\.(?:SF|RSA|DSA|EC)|SIG-[^/]*)", re.I | re.A)
-# Java's names for digests, in lower case, and hashlib's.
+_MANIFEST = re.compile(re.escape(MANIFEST_NAME), re.I | re.A)
+_SIGNATURE_PART = re.compile(r"META-INF/(?:.*\.(?:SF|RSA|DSA|EC)|SIG-[^/]*)", re.I | re.A | re.S)
+_NOT_BASE64 = re.compile(r"[^A-Za-z0-9+/]+")  # Java passes over these, and needs no padding
+# Java's names for digests, in lower case and with no dashes, and hashlib's. That has no MD2.
 _ALGORITHMS = {
     "md5": "md5",
     "sha": "sha1",
-    "sha1": "sha1",
-    "sha-1": "sha1",
-    **{f"sha{dash}{bits}": f"sha{bits}" for dash in ("", "-") for bits in (224, 256, 384, 512)},
-    **{f"sha3-{bits}": f"sha3_{bits}" for bits in (224, 256, 384, 512)},
+    **{f"sha{bits}": f"sha{bits}" for bits in (1, 224, 256, 384, 512)},
+    **{f"sha512/{bits}": f"sha512_{bits}" for bits in (224, 256)},
+    **{f"sha3{bits}": f"sha3_{bits}" for bits in (224, 256, 384, 512)},
+    **{f"shake{bits}{size}": f"shake_{bits}" for bits in (128, 256) for size in ("", 2 * bits)},
 }
+_SHAKE_SIZES = {"shake_128": 32, "shake_256": 64}
+
+Digests = dict[str, str]
+"""Base64 digests by the keys of `_ALGORITHMS`. One under "" is in some other algorithm."""
+_Digester = Callable[[str, bytes], str | None]
 
 
 class Section(NamedTuple):
@@ -39,24 +47,13 @@ class Section(NamedTuple):
     def get(self, name: str) -> str | None:
         return self.attributes.get(name.lower())
 
-    def digests(self, suffix: str = "-digest") -> dict[str, str]:
-        """The Base64 digests in known algorithms, by hashlib's names for those."""
-        return {
-            _ALGORITHMS[key.removesuffix(suffix)]: value.strip()
-            for key, value in self.attributes.items()
-            if key.endswith(suffix) and key.removesuffix(suffix) in _ALGORITHMS
-        }
-
-    def confirms(self, data: bytes, suffix: str = "-digest") -> bool | None:
-        """Whether `data` has every digest given here. None if there is none to check."""
-        import hashlib
-
-        verdicts = [
-            binascii.b2a_base64(hashlib.new(name, data, usedforsecurity=False).digest()).strip()
-            == digest.encode()
-            for name, digest in self.digests(suffix).items()
-        ]
-        return all(verdicts) if verdicts else None
+    def digests(self, suffix: str = "-digest") -> Digests:
+        digests = {}
+        for key, value in self.attributes.items():
+            if key.endswith(suffix):
+                algorithm = key.removesuffix(suffix).replace("-", "")
+                digests[algorithm if algorithm in _ALGORITHMS else ""] = _NOT_BASE64.sub("", value)
+        return digests
 
 
 class Manifest(NamedTuple):
@@ -75,9 +72,14 @@ class Manifest(NamedTuple):
     def is_multi_release(self) -> bool:
         return (self.main.get("Multi-Release") or "").strip().lower() == "true"
 
+    def digests(self, name: str) -> Digests:
+        """Those given for the entry `name`, in the section that Java would take for it."""
+        found = (self.sections[each] for each in _spellings(name) if each in self.sections)
+        return next((section.digests() for section in found), {})
+
     def confirms(self, name: str, data: bytes) -> bool | None:
-        """Whether `data` has the digests given for the entry `name`. None if there is none."""
-        return self.sections[name].confirms(data) if name in self.sections else None
+        """Whether `data` has the digests of the entry `name`. None if none can be checked."""
+        return _confirms(self.digests(name), data, _digest)
 
 
 class DigestReport(NamedTuple):
@@ -90,6 +92,8 @@ class DigestReport(NamedTuple):
     """Files that the manifest gives no digest for, other than those of the signature."""
     broken_signatures: list[str]
     """Signature files whose digests the manifest does not have."""
+    unchecked: list[str]
+    """Entries and signature files with a digest in an algorithm that we cannot compute."""
 
     @property
     def ok(self) -> bool:
@@ -108,8 +112,8 @@ def parse(data: bytes) -> Manifest:
 
 def find(entries: Iterable[Entry], limits: Limits = DEFAULT_LIMITS) -> Manifest | None:
     """A jar's manifest, if it has one."""
-    found, _ = _signing_entries(entries, limits)
-    return None if found is None else parse(found.data)
+    manifests, _ = _signing_entries(entries, limits)
+    return parse(manifests[-1].data) if manifests else None  # of several, Java takes the last
 
 
 def split_release(name: str) -> tuple[int, str]:
@@ -118,22 +122,44 @@ def split_release(name: str) -> tuple[int, str]:
     return (int(versioned[1]), versioned[2]) if versioned else (0, name)
 
 
+def is_manifest(name: str) -> bool:
+    return _MANIFEST.fullmatch(name) is not None
+
+
 def is_signature_part(name: str) -> bool:
-    """Whether `name` is that of a signature file or its block."""
+    """Whether `name` may be that of a signature file or its block."""
     return _SIGNATURE_PART.fullmatch(name) is not None
+
+
+def signature_names(names: Iterable[str]) -> set[str]:
+    """Those of a jar's signature files and their blocks.
+
+    Java 8 and 11 also honour a pair in a subfolder. There, a file by itself is only a resource.
+    """
+    parts = {name: name.upper().rpartition(".")[0] for name in names if is_signature_part(name)}
+    files = {stem for name, stem in parts.items() if _is_signature_file(name)}
+    pairs = files & {stem for name, stem in parts.items() if not _is_signature_file(name)}
+    return {name for name, stem in parts.items() if name.count("/") == 1 or stem in pairs}
 
 
 def is_signed(entries: Iterable[Entry]) -> bool:
     """Whether the jar has a signature file."""
-    return any(_is_signature_file(entry.name) for entry in entries)
+    return any(map(_is_signature_file, signature_names(entry.name for entry in entries)))
 
 
 def signed_names(entries: Iterable[Entry], limits: Limits = DEFAULT_LIMITS) -> set[str]:
-    """The names whose bytes a signature covers: none, if the jar is not signed."""
-    manifest, signatures = _signing_entries(entries, limits)
-    if manifest is None or not signatures:
-        return set()
-    return {name for name, section in parse(manifest.data).sections.items() if section.digests()}
+    """Every name under which some Java would hold an entry to a signed digest.
+
+    Of `entries`, it needs only those that `is_manifest` or `is_signature_part` picks.
+    """
+    manifests, signatures = _signing_entries(entries, limits)
+    return {
+        spelling
+        for manifest in (manifests if signatures else [])
+        for name, section in parse(manifest.data).sections.items()
+        if section.digests()
+        for spelling in _spellings(name)
+    }
 
 
 def check_digests(entries: Iterable[Entry], limits: Limits = DEFAULT_LIMITS) -> DigestReport:
@@ -143,52 +169,82 @@ def check_digests(entries: Iterable[Entry], limits: Limits = DEFAULT_LIMITS) -> 
     """
     if isinstance(entries, Iterator):
         entries = list(entries)
-    found, signatures = _signing_entries(entries, limits)
-    raw = b"" if found is None else found.data
+    manifests, signatures = _signing_entries(entries, limits)
+    raw = manifests[-1].data if manifests else b""
     manifest = parse(raw)
-    verdicts = [(entry.name, manifest.confirms(entry.name, entry.data)) for entry in entries]
-    return DigestReport(
-        matched=[name for name, verdict in verdicts if verdict],
-        changed=[name for name, verdict in verdicts if verdict is False],
-        unsigned=[name for name, verdict in verdicts if verdict is None and _can_be_signed(name)],
-        broken_signatures=[
-            entry.name for entry in signatures if not _covers(parse(entry.data), manifest, raw)
-        ],
-    )
+    # Many entries may share a section, and many signature files sign the same bytes.
+    digests, digest = cache(manifest.digests), cache(_digest)
+    own = signature_names(entry.name for entry in entries)
+    report = DigestReport([], [], [], [], [])
+    for entry in entries:
+        if given := digests(entry.name):
+            verdict = _confirms(given, entry.data, _digest)
+            kept = report.matched if verdict and "" not in given else report.unchecked
+            (report.changed if verdict is False else kept).append(entry.name)
+        elif not (entry.name.endswith("/") or is_manifest(entry.name) or entry.name in own):
+            report.unsigned.append(entry.name)
+    for entry in signatures:
+        verdict = _covers(parse(entry.data), manifest, raw, digest)
+        if not verdict:
+            (report.unchecked if verdict is None else report.broken_signatures).append(entry.name)
+    return report
 
 
-def _can_be_signed(name: str) -> bool:
-    return not (name.endswith("/") or name.upper() == MANIFEST_NAME or is_signature_part(name))
+def _spellings(name: str) -> list[str]:
+    """The names that Java takes for the same entry, in the order in which it tries them."""
+    plain = name.removeprefix("./").removeprefix("/")
+    return [plain, f"./{plain}", f"/{plain}", f".//{plain}"]
 
 
-def _covers(signature: Manifest, manifest: Manifest, raw: bytes) -> bool:
+def _digest(algorithm: str, data: bytes) -> str | None:
+    """None if this Python cannot compute it."""
+    import hashlib
+
+    name = _ALGORITHMS.get(algorithm, "")
+    if name not in hashlib.algorithms_available:
+        return None
+    hashed = hashlib.new(name, data, usedforsecurity=False)
+    size = [_SHAKE_SIZES[name]] if name in _SHAKE_SIZES else []
+    return binascii.b2a_base64(hashed.digest(*size)).decode().rstrip("=\n")
+
+
+def _confirms(given: Digests, data: bytes, digest: _Digester) -> bool | None:
+    """As in Java, all digests in known algorithms must hold. None if there is no such."""
+    computed = {algorithm: digest(algorithm, data) for algorithm in given}
+    verdicts = [found == given[algorithm] for algorithm, found in computed.items() if found]
+    return all(verdicts) if verdicts else None
+
+
+def _covers(signature: Manifest, manifest: Manifest, raw: bytes, digest: _Digester) -> bool | None:
     """A signature holds if the whole manifest is as it was, or else each section that it signed."""
-    if signature.main.confirms(raw, "-digest-manifest"):
+    whole = signature.main.digests("-digest-manifest")
+    if any(digest(algorithm, raw) == value for algorithm, value in whole.items()):
         return True
-    if signature.main.confirms(manifest.main.raw, "-digest-manifest-main-attributes") is False:
-        return False
-    return bool(signature.sections) and all(
-        name in manifest.sections and section.confirms(manifest.sections[name].raw) is not False
+    verdicts = {
+        name in manifest.sections
+        and _confirms(section.digests(), manifest.sections[name].raw, digest)
         for name, section in signature.sections.items()
-    )
+    }
+    if not verdicts:
+        return _confirms(whole, raw, digest) if whole else False
+    if main := signature.main.digests("-digest-manifest-main-attributes"):
+        verdicts.add(_confirms(main, manifest.main.raw, digest))
+    return False if False in verdicts else None if None in verdicts else True
 
 
 def _is_signature_file(name: str) -> bool:
-    return name[-3:].upper() == ".SF" and is_signature_part(name)
+    return name[-3:].upper() == ".SF"
 
 
-def _signing_entries(entries: Iterable[Entry], limits: Limits) -> tuple[Entry | None, list[Entry]]:
-    """The manifest and the signature files."""
-    manifest = None
-    signatures = []
-    for entry in entries:
-        if manifest is None and entry.name.upper() == MANIFEST_NAME:
-            manifest = entry
-        elif _is_signature_file(entry.name):
-            signatures.append(entry)
-    texts = [entry.data for entry in [manifest, *signatures] if entry is not None]
+def _signing_entries(entries: Iterable[Entry], limits: Limits) -> tuple[list[Entry], list[Entry]]:
+    """The manifests and the signature files."""
+    found = [each for each in entries if is_manifest(each.name) or is_signature_part(each.name)]
+    names = set(filter(_is_signature_file, signature_names(each.name for each in found)))
+    manifests = [each for each in found if is_manifest(each.name)]
+    signatures = [each for each in found if each.name in names]
+    texts = [each.data for each in manifests + signatures]
     limits.check("manifest_lines", sum(max(map(text.count, (b"\n", b"\r"))) for text in texts))
-    return manifest, signatures
+    return manifests, signatures
 
 
 def _sections(data: bytes) -> Iterator[Section]:

@@ -42,6 +42,7 @@ def verify_inputs(inputs: list[Input], classpath: list[Input], limits: Limits) -
     failures: list[Failure] = []
     signed = False
     unsigned: list[str] = []
+    unchecked: list[str] = []
     for (source, entries), (classes, found) in zip(inputs, read, strict=True):
         found = [*found, *_verify_classes(verifier, classes)]
         if manifest.is_signed(entries):
@@ -49,6 +50,7 @@ def verify_inputs(inputs: list[Input], classpath: list[Input], limits: Limits) -
             digests = manifest.check_digests(entries, limits)
             found += _digest_failures(digests)
             unsigned += digests.unsigned
+            unchecked += digests.unchecked
         failures += [failure._replace(source=source) for failure in found]
     return Verification(
         classes=sum(len(classes) + len(unreadable) for classes, unreadable in read),
@@ -57,6 +59,7 @@ def verify_inputs(inputs: list[Input], classpath: list[Input], limits: Limits) -
         assumptions=tuple(verifier.assumptions.values()),
         signed=signed,
         unsigned=tuple(unsigned),
+        unchecked=tuple(unchecked),
     )
 
 

@@ -83,6 +83,8 @@ class Verification(NamedTuple):
     """Whether a jar was signed. If so its digests were checked, but not its certificates."""
     unsigned: tuple[str, ...] = ()
     """Entries of a signed jar that have no digest, such as those added later. They do not fail."""
+    unchecked: tuple[str, ...] = ()
+    """Entries with a digest in an algorithm that Python lacks, such as MD2. Nor do these."""
 
     @property
     def ok(self) -> bool:

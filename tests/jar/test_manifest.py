@@ -1,4 +1,3 @@
-import base64
 import hashlib
 
 import pytest
@@ -49,7 +48,14 @@ def test_any_bytes_parse(data):
 
 def test_find():
     assert manifest.find([Entry("meta-inf/manifest.mf", b"Main-Class: A\n")]).main_class == "A"
-    assert manifest.find([Entry("a", b"")]) is None
+    assert (
+        manifest.find([Entry("META-\N{LATIN SMALL LETTER DOTLESS I}NF/MANIFEST.MF", b"")]) is None
+    )
+
+
+def test_of_two_manifests_the_last_counts():
+    first, last = (Entry(manifest.MANIFEST_NAME, b"Main-Class: %c\n" % name) for name in b"AB")
+    assert manifest.find([first, last]).main_class == "B"
 
 
 @pytest.mark.parametrize(
@@ -63,7 +69,7 @@ def test_is_signed(name, expected):
 def test_an_intact_signature(signed):
     report = manifest.check_digests(iter(signed))
     assert report.ok
-    assert set(named(signed, ".class")) <= set(report.matched) == manifest.signed_names(signed)
+    assert set(named(signed, ".class")) <= set(report.matched) <= manifest.signed_names(signed)
 
 
 def test_digests_without_a_signature_sign_nothing(signed):
@@ -91,13 +97,78 @@ def test_a_changed_manifest(signed, edit, holds):
     assert report.broken_signatures == ([] if holds else named(signed, ".SF"))
 
 
-@pytest.mark.parametrize("java", ["SHA1", "SHA-1", "MD5", "SHA-256", "SHA-512"])
+# What JDK 25's MessageDigest makes of b"data".
+DIGESTS = {
+    "MD5": "jXd/OF09/siBXSD3SWAm3A==",
+    "SHA": "oXyaqmHoChv3HQ2FCvTluqmAC70=",
+    "SHA1": "oXyaqmHoChv3HQ2FCvTluqmAC70=",
+    "SHA-224": "9HOWc6zAPEJDQ7RSeH7iPdYpmaip8U9CUJlXaQ==",
+    "SHA256": "Om6weQ85rIfJTzhWst0sXREOaBFgImGpqSPTuyOtyLc=",
+    "SHA-512/224": "nrl5tqedl4q0ynZHzQAXdAR9F0gtyPGS3yANzw==",
+    "SHA3-256": "79qJOqhQsMDmHzMyVhW52TvPa0LWDY9dN+vHIP1OPa8=",
+    "SHAKE128": "bV0puAWL32UX8kh/jcU3q2N0lwBAN0GiN4QxY5FrDTs=",
+    "SHAKE128-256": "bV0puAWL32UX8kh/jcU3q2N0lwBAN0GiN4QxY5FrDTs=",
+    "SHAKE256": "xz2+2FJ/WuBWhnnzDsxctpeLIQjpXIYIhKZcEx+ZubnB4E6jfuVKTHyVsP0/8LnDbKPZbALSeOtX2lZ2"
+    "awltlg==",
+}
+GOOD, BAD, MD2 = f"MD5-Digest: {DIGESTS['MD5']}", "SHA1-Digest: AAAA", "MD2-Digest: AAAA"
+
+
+def jar(*sections, name="X", signature=""):
+    text = "".join(f"\nName: {name}\n{lines}\n" for name, lines in sections)
+    parts = {manifest.MANIFEST_NAME: text, "META-INF/A.SF": signature, name: "data"}
+    return [Entry(name, text.encode()) for name, text in parts.items()]
+
+
+@pytest.mark.parametrize("java", DIGESTS)
 def test_algorithms(java):
-    digest = base64.b64encode(hashlib.new(java.replace("-", ""), b"data").digest()).decode()
-    parsed = manifest.parse(
-        f"\nName: a\n{java}-Digest: {digest}\n\nName: b\nX-Digest: 1\n".encode()
-    )
-    assert parsed.confirms("a", b"data") is True
-    assert parsed.confirms("a", b"other") is False
-    assert parsed.confirms("b", b"data") is None
-    assert parsed.confirms("c", b"data") is None
+    parsed = manifest.find(jar(("X", f"{java}-Digest: {DIGESTS[java]}")))
+    assert parsed.confirms("X", b"data") is True
+    assert parsed.confirms("X", b"other") is False
+    assert parsed.confirms("Y", b"data") is None
+
+
+# Java 8, 11 and 25 accept the entries that are `matched` here, and refuse those that are `changed`.
+@pytest.mark.parametrize(
+    ("name", "sections", "verdict"),
+    [
+        ("X", [("./X", GOOD)], "matched"),
+        ("X", [("/X", BAD)], "changed"),
+        ("./X", [("/X", GOOD)], "matched"),
+        ("/X", [("X", BAD)], "changed"),
+        (".//X", [("X", GOOD)], "matched"),
+        ("X", [("./X", BAD), ("X", GOOD)], "matched"),
+        ("X", [("/X", GOOD), ("./X", BAD)], "changed"),
+        ("X", [("././X", BAD), ("//X", BAD), ("x", BAD)], "unsigned"),
+        ("X", [("X", GOOD.rstrip("=").replace("/", "/*"))], "matched"),
+        ("X", [("X", f"{GOOD}\n{BAD}")], "changed"),
+        ("X", [("X", MD2)], "unchecked"),
+        ("X", [("X", f"{GOOD}\n{MD2}")], "unchecked"),
+        ("X", [("X", f"{BAD}\n{MD2}")], "changed"),
+    ],
+)
+def test_which_digests_an_entry_must_have(name, sections, verdict):
+    entries = jar(*sections, name=name)
+    report = manifest.check_digests(entries)._asdict()
+    assert [key for key, names in report.items() if name in names] == [verdict]
+    assert (name in manifest.signed_names(entries[:2])) == (verdict != "unsigned")
+
+
+@pytest.mark.parametrize("signature", ["MD2-Digest-Manifest: AAAA\n", f"\nName: X\n{MD2}\n"])
+def test_a_signature_file_that_cannot_be_checked(signature):
+    report = manifest.check_digests(jar(("X", GOOD), signature=signature))
+    assert (report.ok, report.unchecked) == (True, ["META-INF/A.SF"])
+
+
+def test_a_signature_in_a_subfolder_needs_its_block():
+    names = ["META-INF/x/A.SF", "META-INF/x/A.RSA", "META-INF/x/B.SF", "META-INF/x/C.EC"]
+    assert manifest.signature_names(names) == set(names[:2])
+
+
+def test_the_manifest_is_hashed_once_for_all_signers(monkeypatch):
+    hashed, new = [], hashlib.new
+    monkeypatch.setattr(hashlib, "new", lambda *given, **more: hashed.append(given) or new(*given))
+    text = f"MD5-Digest-Manifest: AAAA\n\nName: X\n{BAD}\n".encode()
+    signers = [Entry(f"META-INF/{number}.SF", text) for number in range(9)]
+    assert len(manifest.check_digests(jar(("X", GOOD)) + signers).broken_signatures) == 10
+    assert len(hashed) == len(set(hashed)) == 3

@@ -16,6 +16,7 @@ from pack200.jar.writer import Style, write_jar
 from pack200.limits import DEFAULT_LIMITS
 from pack200.tasks.loading import load_jar
 from pack200.tasks.roundtrip import one_jar as trip
+from support.commands import make_jar
 
 QUICK = pack200.TripOptions(execute=False)
 posix_only = pytest.mark.skipif(os.name != "posix", reason="runs a script as a program")
@@ -81,6 +82,18 @@ def test_a_broken_signature_is_found(break_unpacker):
     break_unpacker(lambda data: data.replace(b"Main.java", b"Mein.java"))
     result = travel(JARS["signed"])
     assert (failed_checks(result), result.signature) == ({"compare", "signature"}, "broken")
+
+
+def test_digests_in_an_unknown_algorithm_are_not_called_valid(break_unpacker, tmp_path):
+    section = "\nName: a\nMD2-Digest: AAAA\n"
+    jar = tmp_path / "md2.jar"
+    jar.write_bytes(
+        make_jar({"META-INF/MANIFEST.MF": section, "META-INF/A.SF": section, "a": "signed"})
+    )
+    result = travel(jar)
+    assert (result.ok, result.signature) == (True, "unchecked")
+    break_unpacker(lambda data: data.replace(b"signed", b"singed"))
+    assert travel(jar).signature == "broken"
 
 
 def test_a_jar_that_keeps_changing_fails_the_second_trip(break_unpacker):

@@ -14,12 +14,12 @@ from support.packing import inner_rows, made
 QUICK = PackOptions(effort=1)
 
 
-def signed(files, unsigned=()):
+def signed(files, unsigned=(), section="Name: {}\nSHA-256-Digest: {}\n\n"):
     """Laid out as `jarsigner` does, with a signature block that only a JVM would see through."""
     manifest = "Manifest-Version: 1.0\n\n"
     for name, data in files.items():
         digest = base64.b64encode(hashlib.sha256(data).digest()).decode()
-        manifest += "" if name in unsigned else f"Name: {name}\nSHA-256-Digest: {digest}\n\n"
+        manifest += "" if name in unsigned else section.format(name, digest)
     front = {"MANIFEST.MF": manifest, "KEY.SF": manifest, "KEY.RSA": "block"}
     return make_jar({f"META-INF/{name}": text for name, text in front.items()} | files)
 
@@ -37,6 +37,14 @@ def packed_intact(jar, options=QUICK):
 def test_a_jar_signed_as_it_was_built():
     result = packed_intact(fixtures.JARS["signed"])
     assert result.classes == 0 and {each.reason for each in result.passed} == {"signed"}
+
+
+@pytest.mark.parametrize("section", ["{}\nMD2", "./{}\nSHA-256", "/{}\nSHA-256"])
+def test_any_digest_under_any_spelling_is_kept(section):
+    jar = signed(fixtures.classes("jcov"), section=f"Name: {section}-Digest: {{}}\n\n")
+    assert packed_intact(jar).classes == 0
+    with pytest.raises(pack200.JarError, match="would invalidate the signature"):
+        pack200.repack(jar)
 
 
 def test_a_jar_that_the_jdk_normalised():

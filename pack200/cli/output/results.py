@@ -72,10 +72,13 @@ def report_verification(report: Report, result: "Verification", hint: str) -> No
         report.warn("found no class to verify")
     if result.signed:
         report.say("signed: checked the manifest's digests; certificates are not checked")
-    if result.unsigned:
-        first, *others = result.unsigned
-        more = f" and {len(others):,} more" if others else ""
-        report.warn(f"the signature does not cover {first}{more}")
+    for names, complaint in [
+        (result.unsigned, "the signature does not cover"),
+        (result.unchecked, "could not check a digest, in an unknown algorithm, of"),
+    ]:
+        if names:
+            more = f" and {len(names) - 1:,} more" if len(names) > 1 else ""
+            report.warn(f"{complaint} {names[0]}{more}")
     if result.assumptions:
         unseen = len({assumption.missing_class for assumption in result.assumptions})
         report.say(

@@ -74,6 +74,8 @@ def sum_up(report: Report, trips: list[Trip]) -> None:
                 print(f"  {line}", file=report.stream)
         if trip.signature == "already broken":
             report.warn(f"{trip.jar}: the signature was already broken")
+        if trip.signature == "unchecked":
+            report.warn(f"{trip.jar}: kept the signed bytes, but could not check their digests")
     named = "" if report.verbosity > 0 else "; -v names them"
     if count := sum(len(trip.already_failing) for trip in trips):
         report.warn(f"{counted(count, 'class', 'classes')} already failed verification{named}")

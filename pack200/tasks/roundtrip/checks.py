@@ -69,16 +69,22 @@ def execute(
 def signature(
     original: Iterable[Entry], rebuilt: Iterable[Entry], limits: Limits
 ) -> tuple[list[Problem], str]:
-    """Also says whether the jar is `unsigned`, `valid`, `broken` or `already broken`."""
+    """Also gives the verdict for `Trip.signature`."""
     if not manifest.is_signed(original):
         return [], "unsigned"
     reports = [manifest.check_digests(entries, limits) for entries in (original, rebuilt)]
     before, after = ({*report.changed, *report.broken_signatures} for report in reports)
+    # Where a digest cannot be computed, only the same bytes are sure to have it still.
+    if unchecked := set(reports[0].unchecked):
+        kept = {(entry.name, entry.data) for entry in rebuilt}
+        changed = (entry.name for entry in original if (entry.name, entry.data) not in kept)
+        after |= {name for name in changed if name in unchecked or manifest.is_manifest(name)}
     problems = [
         Problem("signature", f"{printable(name)} no longer has the digest that was signed")
         for name in sorted(after - before)
     ]
-    return problems, "broken" if problems else "already broken" if before else "valid"
+    intact = "already broken" if before else "unchecked" if unchecked else "valid"
+    return problems, "broken" if problems else intact
 
 
 def second_trip(once: Jar, twice: Jar) -> list[Problem]:

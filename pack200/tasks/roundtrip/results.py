@@ -50,7 +50,8 @@ class Trip:
     inconclusive: list[str] = field(default_factory=list)
     """The methods and classes of which execution can say nothing, each with the reason."""
     signature: str | None = None
-    """`unsigned`, `valid`, `broken` or `already broken`. Certificates are not checked."""
+    """`unsigned`, `valid`, `broken`, `already broken`, or `unchecked` if the signed bytes were kept
+    but some digest is in an unknown algorithm. Certificates are not checked."""
     seconds: float = 0.0
 
     @property
