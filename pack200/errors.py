@@ -6,7 +6,22 @@ from typing import Any
 
 
 class Pack200Error(Exception):
-    """Anything this package refuses or fails to do."""
+    """Anything this package refuses or fails to do. A field that does not apply is `None`."""
+
+    def __init__(
+        self,
+        *args: object,
+        offset: int | None = None,
+        entry: str | None = None,
+        limit: str | None = None,
+    ) -> None:
+        super().__init__(*args)  # pickling keeps these, and then restores the fields
+        self.offset = offset
+        """The place that the message gives, in bytes."""
+        self.entry = entry
+        """The entry at fault, such as `lib/x.jar!/a/B.class`."""
+        self.limit = limit
+        """The name of the limit that was passed."""
 
 
 class ArchiveError(Pack200Error):
@@ -66,4 +81,5 @@ def inside(name: str) -> Iterator[None]:
         yield
     except Pack200Error as error:
         error.args = (f"in {printable(name)}: {error}",)
+        error.entry = name if error.entry is None else f"{name}!/{error.entry}"
         raise

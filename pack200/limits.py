@@ -47,7 +47,7 @@ class Limits(NamedTuple):
 
     def exceeded(self, name: str) -> LimitError:
         """The error for input that goes past the limit called `name`."""
-        return LimitError(f"the input goes past the limit {name}={getattr(self, name)}")
+        return LimitError(f"the input goes past the limit {name}={getattr(self, name)}", limit=name)
 
     def validate(self) -> None:
         """Refuse settings that cannot be honoured."""

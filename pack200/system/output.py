@@ -3,9 +3,11 @@
 import io
 import os
 import stat
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import BinaryIO
+from functools import partial
+from typing import IO, Any, BinaryIO, Final, cast
 
 from pack200.errors import FileError, OutputExistsError
 from pack200.system.files import (
@@ -17,6 +19,8 @@ from pack200.system.files import (
     display_name,
     reporting,
 )
+
+_MOST_LINKS: Final = 40  # in a row, as in Linux
 
 
 class Output:
@@ -55,8 +59,8 @@ def open_output(
 ) -> Iterator[BinaryIO]:
     """A stream whose bytes reach the path `target` only if the `with` block ends well.
 
-    Refuses to replace `source`, or any file unless `overwrite`. A stream, device or FIFO is written
-    directly, and a stream is left open.
+    Refuses to replace `source`, or any file unless `overwrite`. A stream, open descriptor, device
+    or FIFO is written directly, and a stream is left open.
     """
     with reporting("write", target):
         if not isinstance(target, str | os.PathLike):
@@ -65,18 +69,19 @@ def open_output(
             target.flush()
             return
         existing = check_output(target, overwrite=overwrite, source=source)
-        if existing is not None and not stat.S_ISREG(existing.st_mode):
-            with open(target, "wb") as device:
-                yield device
+        if existing is not None and (_descriptor(target) or not stat.S_ISREG(existing.st_mode)):
+            with open_directly(target, "wb") as device:
+                yield cast(BinaryIO, device)
             return
         path = os.path.realpath(target)  # write through a symlink, as `>` does
         temporary = os.path.join(os.path.dirname(path), f".pack200-{os.urandom(8).hex()}.tmp")
         try:
-            with open(temporary, "xb") as file:
-                if existing is not None:
-                    with suppress(OSError):  # some file systems have no modes
-                        os.chmod(temporary, existing.st_mode & 0o777)
+            mode = 0o666 if existing is None else 0o600  # private until it has the old one's mode
+            with open(temporary, "xb", opener=partial(os.open, mode=mode)) as file:
                 yield file
+                if existing is not None:
+                    file.flush()  # a later write would clear the set-ID bits
+                    _inherit(temporary, file.fileno(), existing)
             if overwrite:
                 os.replace(temporary, path)
             elif not _publish_new(temporary, path):
@@ -105,11 +110,51 @@ def check_output(
     if stat.S_ISREG(existing.st_mode):
         if source is not None and _same_file(source, path):
             raise FileError(f"cannot write {display_name(path)}: it is the input")
+        if _descriptor(path):
+            return existing
         if not overwrite:
             raise _exists(path)
         if not os.access(path, os.W_OK):  # renaming over it would succeed
             raise FileError(f"cannot write {display_name(path)}: permission denied")
     return existing
+
+
+def open_directly(path: Path, mode: str, encoding: str | None = None) -> IO[Any]:
+    """As `open`, but a name such as `/dev/stdout` keeps its descriptor's file and position."""
+    found = _descriptor(path)
+    if found is None:
+        return open(path, mode, encoding=encoding)
+    folder, number = os.path.split(found)
+    if folder == "/dev/fd" or folder.startswith(os.path.realpath("/proc/self") + "/"):
+        return open(int(number), mode, encoding=encoding, closefd=False)
+    return open(path, mode.replace("w", "a"), encoding=encoding)  # it is another process's
+
+
+def _descriptor(path: Path) -> str | None:
+    """The name in a folder of open descriptors that `path` leads to, if it does."""
+    for _ in range(_MOST_LINKS):
+        folder, name = os.path.split(path)
+        if name.isdecimal():
+            real = os.path.realpath(folder)
+            if real.endswith("/fd") and real.startswith(("/dev/fd", "/proc/")):
+                return os.path.join(real, name)
+        if not os.path.islink(path):
+            break
+        path = os.path.join(folder, os.readlink(path))
+    return None
+
+
+def _inherit(path: str, descriptor: int, old: os.stat_result) -> None:
+    """Give a new file the owner, group and mode of the one that it replaces, as far as we may."""
+    mode = stat.S_IMODE(old.st_mode)
+    if sys.platform != "win32":
+        for owner, group, bit in (old.st_uid, -1, stat.S_ISUID), (-1, old.st_gid, stat.S_ISGID):
+            try:
+                os.fchown(descriptor, owner, group)
+            except OSError:
+                mode &= ~bit  # it would now grant our own rights
+    with suppress(OSError):  # some file systems have no modes
+        os.chmod(descriptor if os.chmod in os.supports_fd else path, mode)
 
 
 def _same_file(source: Source, path: Path) -> bool:

@@ -3,6 +3,7 @@
 import signal
 from typing import Final, NoReturn
 
+GRACE: Final = 2.0  # seconds that a stopped worker gets to remove its half-written file
 STOP_SIGNALS: Final = [
     number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")
 ]

@@ -9,6 +9,7 @@ import pickle
 import subprocess
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
@@ -16,17 +17,18 @@ from queue import Empty, SimpleQueue
 from typing import Any, Final, Generic, NamedTuple, TypeVar
 
 from pack200.errors import OptionError, Pack200Error, WorkerError
+from pack200.system.signals import GRACE
 
 Job = TypeVar("Job")
 Value = TypeVar("Value")
 
 # The worker takes our import path, so that it runs the same copy of the package.
+# If it cannot even start, as when memory is short, its death is reported from here.
 BOOT: Final = """
-import sys; sys.path[:] = sys.argv[1:]
+import sys; sys.path[:] = sys.argv[1:]; sys.excepthook = lambda *_: None
 from pack200.system.worker_main import serve; serve()
 """
-TICK: Final = 0.25  # seconds between reports of progress while no job ends
-GRACE: Final = 2.0  # seconds that a worker gets to remove its half-written file
+TICK: Final = 0.25  # seconds between looks at the clock, and reports of progress, while no job ends
 
 
 class Outcome(NamedTuple, Generic[Job, Value]):
@@ -54,25 +56,29 @@ def run_jobs(
     waiting = deque(jobs)
     total = len(waiting)
     finished: SimpleQueue[Outcome[Job, Value] | Exception] = SimpleQueue()
-    crew = [_Worker() for _ in range(min(workers or core_count(), total))]
+    crew = [_Worker(timeout) for _ in range(min(workers or core_count(), total))]
 
     def keep_busy(worker: _Worker) -> None:
         with suppress(IndexError):  # no job is left
             while True:
                 job = waiting.popleft()
                 try:
-                    finished.put(Outcome(job, *worker.call(function, job, timeout)))
+                    finished.put(Outcome(job, *worker.call(function, job)))
                 except Exception as fault:
                     finished.put(fault)
 
-    threads = [threading.Thread(target=keep_busy, args=[worker], daemon=True) for worker in crew]
     try:
-        for thread in threads:
-            thread.start()
+        for started, worker in enumerate(crew):
+            try:
+                threading.Thread(target=keep_busy, args=[worker], daemon=True).start()
+            except RuntimeError:
+                if not started:
+                    raise WorkerError("the system will not start a thread") from None
+                break  # fewer workers do the same jobs
         done = 0
         while done < total:
             try:
-                outcome = finished.get(timeout=TICK)
+                outcome = finished.get(timeout=min(TICK, timeout or TICK))
             except Empty:
                 pass
             else:
@@ -80,6 +86,8 @@ def run_jobs(
                     raise outcome
                 done += 1
                 yield outcome
+            for worker in crew:
+                worker.end_if_overdue()
             if progress:
                 progress(done, total)
     finally:
@@ -98,42 +106,44 @@ def core_count() -> int:
 class _Worker:
     """One process at a time, replaced when it dies."""
 
-    def __init__(self) -> None:
+    def __init__(self, timeout: float | None) -> None:
+        self.timeout = timeout
+        self.started: float | None = None
+        """When its present job began."""
+        self.overdue = False
         self.process: subprocess.Popen[bytes] | None = None
         self.retired = False
         self.lock = threading.Lock()
 
-    def call(
-        self, function: Callable[[Job], Any], job: Job, timeout: float | None
-    ) -> tuple[Any, Pack200Error | None]:
+    def call(self, function: Callable[[Job], Any], job: Job) -> tuple[Any, Pack200Error | None]:
         request = pickle.dumps((function, job))
         process = self._running()
         assert process.stdin and process.stdout
-        overdue = threading.Event()
-
-        def give_up() -> None:
-            overdue.set()
-            _end(process)
-
-        alarm = threading.Timer(timeout or 0, give_up)
-        if timeout is not None:
-            alarm.start()
+        self.started, self.overdue = time.monotonic(), False
         try:
             pickle.dump(request, process.stdin)
             process.stdin.flush()
             reply = pickle.load(process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             reply = None
-        finally:
-            alarm.cancel()
-        if reply is None or overdue.is_set():
+        with self.lock:
+            self.started = None
+        if reply is None or self.overdue:
             self._discard()
         if reply is not None:
             value, error = pickle.loads(reply)
             return value, error
-        if overdue.is_set():
-            return None, WorkerError(f"gave up after {timeout:g} seconds")
+        if self.overdue:
+            return None, WorkerError(f"gave up after {self.timeout:g} seconds")
         return None, WorkerError(f"the worker process died with status {process.returncode}")
+
+    def end_if_overdue(self) -> None:
+        with self.lock:
+            if self.timeout is None or self.started is None or self.process is None:
+                return
+            if time.monotonic() - self.started > self.timeout:
+                self.overdue = True
+                _end(self.process)
 
     def retire(self) -> None:
         with self.lock:
@@ -146,9 +156,12 @@ class _Worker:
                 raise WorkerError("the work was cancelled")
             if self.process is None:
                 command = [sys.executable, "-P", "-c", BOOT, *sys.path]
-                self.process = subprocess.Popen(
-                    command, stdin=subprocess.PIPE, stdout=subprocess.PIPE
-                )
+                try:
+                    self.process = subprocess.Popen(
+                        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+                    )
+                except OSError as error:
+                    raise WorkerError(f"the system will not start a process: {error}") from None
             return self.process
 
     def _discard(self) -> None:

@@ -5,11 +5,12 @@ import signal
 import time
 
 from pack200.errors import ArchiveError
+from pack200.system.output import open_output
 
 
 def act(order):
     if order == "refuse":
-        raise ArchiveError("not an archive")
+        raise ArchiveError("not an archive", offset=7, entry="a", limit="b")
     if order == "fail":
         raise KeyError("oops")
     if order == "die":
@@ -23,3 +24,11 @@ def act(order):
     if order == "unpicklable":
         return lambda: None
     return os.getpid() if order == "pid" else order * 2
+
+
+def write_slowly(path):
+    with open_output(path) as out:
+        print("writing", flush=True)
+        for _ in range(1000):
+            out.write(b"x")
+            time.sleep(0.01)

@@ -2,6 +2,7 @@ import errno
 import io
 import os
 import stat
+import tempfile
 
 import pytest
 
@@ -177,3 +178,46 @@ def test_a_fifo_is_written_into(tmp_path):
 def test_a_missing_folder_is_noticed_before_the_work(tmp_path):
     with pytest.raises(FileError, match=r"cannot write .*no such file or directory"):
         check_output(tmp_path / "gone" / "a.jar")
+
+
+@posix
+@pytest.mark.parametrize("name", ["/dev/fd/{}", "/proc/self/fd/{}", "/proc/thread-self/fd/{}"])
+@pytest.mark.parametrize("mode", ["ab", "r+b"])
+def test_a_descriptor_is_written_where_it_stands(old, name, mode):
+    with old.open(mode, buffering=0) as log:
+        log.seek(0, os.SEEK_END)
+        path = name.format(log.fileno())
+        if not os.path.exists(path):
+            pytest.skip("this system has no such folder")
+        (old.parent / "link").symlink_to(path)
+        write(path, overwrite=False)
+        write(old.parent / "link")
+        log.write(b"end")
+        with pytest.raises(FileError, match="it is the input"):
+            write(path, source=old)
+    assert old.read_bytes() == DATA + b"newnewend"
+
+
+@posix
+def test_a_descriptor_of_a_file_with_no_name(tmp_path):
+    with tempfile.TemporaryFile(dir=tmp_path) as file:
+        write(f"/dev/fd/{file.fileno()}")
+        file.seek(0)
+        assert (file.read(), contents(tmp_path)) == (b"new", {})
+
+
+@pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="only root gives files away")
+def test_owner_group_and_mode_are_kept(old):
+    os.chown(old, 1234, 5678)
+    old.chmod(0o6750)
+    write(old)
+    now = old.stat()
+    assert (now.st_uid, now.st_gid, stat.S_IMODE(now.st_mode)) == (1234, 5678, 0o6750)
+
+
+@posix
+def test_a_file_that_changes_hands_loses_its_set_id_bits(old, monkeypatch):
+    old.chmod(0o4755)
+    monkeypatch.setattr(os, "fchown", failing(errno.EPERM))
+    write(old)
+    assert stat.S_IMODE(old.stat().st_mode) == 0o755

@@ -1,4 +1,7 @@
 import os
+import subprocess
+import sys
+import threading
 import time
 
 import pytest
@@ -30,6 +33,7 @@ def test_a_worker_serves_many_jobs():
 def test_a_bad_job_stops_no_other():
     ended = outcomes(["refuse", "fail", "die", "chatter", "unpicklable", 4], workers=1)
     assert type(ended["refuse"]) is ArchiveError
+    assert vars(ended["refuse"]) == {"offset": 7, "entry": "a", "limit": "b"}
     assert "KeyError('oops')" in str(ended["fail"])
     assert "died with status 7" in str(ended["die"])
     assert ended["chatter"] == "chatterchatter"
@@ -67,3 +71,41 @@ def test_progress_is_reported_while_no_job_ends(monkeypatch):
 def test_no_workers_is_refused_rather_than_waited_for():
     with pytest.raises(OptionError, match="at least 1"):
         list(run_jobs(abs, [1], workers=-1))
+
+
+def test_a_worker_dies_with_its_parent_and_publishes_nothing(tmp_path):
+    script = f"""
+import sys; sys.path[:] = {sys.path!r}
+from pack200.system.workers import run_jobs
+from support.jobs import write_slowly
+list(run_jobs(write_slowly, ["out"]))
+"""
+    with subprocess.Popen(
+        [sys.executable, "-c", script], cwd=tmp_path, stderr=subprocess.PIPE
+    ) as parent:
+        assert parent.stderr.readline().strip() == b"writing"
+        parent.kill()
+        assert parent.stderr.read() == b""  # the worker shares the pipe, so it has ended
+    assert os.listdir(tmp_path) == []
+
+
+@pytest.mark.parametrize("allowed", [0, 1])
+def test_threads_that_cannot_start(allowed, monkeypatch):
+    def start(thread, start=threading.Thread.start):
+        if next(permits, None) is None:
+            raise RuntimeError("can't start new thread")
+        start(thread)
+
+    permits = iter(range(allowed))
+    monkeypatch.setattr(threading.Thread, "start", start)
+    if allowed:
+        assert outcomes([1, 2, 3], workers=3, timeout=60) == {1: 2, 2: 4, 3: 6}
+    else:
+        with pytest.raises(WorkerError, match="will not start a thread"):
+            outcomes([1])
+
+
+def test_a_process_that_cannot_start(monkeypatch):
+    monkeypatch.setattr(sys, "executable", "no-such-python")
+    with pytest.raises(WorkerError, match="will not start a process"):
+        outcomes([1])

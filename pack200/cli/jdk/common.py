@@ -3,10 +3,11 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Literal
+from typing import Literal, TextIO, cast
 
 from pack200.cli.jdk.flags import CommandLine
 from pack200.cli.output import Report, version_line
+from pack200.system.output import open_directly
 
 
 def answer_questions(line: CommandLine, program: str, usage: str, epilog: str) -> bool:
@@ -41,7 +42,7 @@ def open_log(
         yield _LoggedReport(verbosity, sys.stdout)
     else:
         try:
-            log = open(name, mode, encoding="utf-8")  # noqa: SIM115
+            log = cast(TextIO, open_directly(name, mode, "utf-8"))
         except OSError as error:  # the JDK carries on, too
             Report().warn(f"cannot open the log {name}: {error.strerror}")
             yield Report(verbosity)
