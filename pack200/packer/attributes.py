@@ -14,7 +14,7 @@ from pack200.format.header import BASE_VERSION, STACK_MAP_VERSION
 from pack200.format.predefined import CONTEXT_NAMES, PREDEFINED
 from pack200.ints import IntList, wrap32
 from pack200.limits import Limits
-from pack200.packer import known_attributes, refusal
+from pack200.packer import jdk, known_attributes, refusal
 from pack200.packer.checkpoint import Checkpoint
 from pack200.packer.constants import Interner
 from pack200.packer.options import ACTIONS
@@ -40,15 +40,21 @@ _UNSEEN: Final = -2
 
 @final
 class Policy:
-    """The part of the options that decides how an attribute is sent."""
+    """The part of the options that decides how a class and its attributes are sent."""
 
     def __init__(
-        self, rules: dict[tuple[int, bytes], str], unknown: str, keep_order: bool, limits: Limits
+        self,
+        rules: dict[tuple[int, bytes], str],
+        unknown: str,
+        keep_attribute_order: bool,
+        limits: Limits,
+        imitate_jdk: bool = False,
     ) -> None:
         self.rules: Final = rules
         self.unknown: Final = unknown
-        self.keep_order: Final = keep_order  # of each holder's attributes, at some cost in size
+        self.keep_attribute_order: Final = keep_attribute_order  # at some cost in size
         self.limits: Final = limits
+        self.imitate_jdk: Final = imitate_jdk  # make the choices in jdk.py
 
 
 @final
@@ -124,7 +130,8 @@ class AttributeRecorder:
             return _STRIPPED  # the unpacker rebuilds it from the constants in use
         reason = refusal.UNKNOWN_ATTRIBUTE if rule is None else refusal.REQUESTED
         if rule is None:
-            rule = known_attributes.LAYOUTS.get(key, "" if empty else self._policy.unknown)
+            layouts = jdk.LAYOUTS if self._policy.imitate_jdk else known_attributes.LAYOUTS
+            rule = layouts.get(key, "" if empty else self._policy.unknown)
         if rule not in ACTIONS:
             return self._defined(name_id, rule)
         if rule == "strip":
@@ -181,17 +188,13 @@ class AttributeRecorder:
     def _put_flags(self, flags: i64, start: i64, end: i64) -> None:
         """Bits come out in ascending order, and then the overflow list in its own."""
         bands = self._bands
-        keep_order = self._policy.keep_order
+        may_reorder = not self._policy.keep_attribute_order
         listed: i64 = 0
         highest: i64 = -1
         for at in range(start, end):
             index = self._kinds[self._uses.at(at)].index
             in_order = listed == 0 and index > highest
-            if (
-                index < attributes.LOW_BITS
-                and not flags >> index & 1
-                and (in_order or not keep_order)
-            ):
+            if index < attributes.LOW_BITS and not flags >> index & 1 and (in_order or may_reorder):
                 flags |= i64(1) << index
                 highest = index
             else:

@@ -16,7 +16,7 @@ from pack200.format.classes import LONG_HEADER, code_header
 from pack200.format.header import HAVE_ALL_CODE_FLAGS, VERSION_NAMES
 from pack200.format.segment import Segment
 from pack200.ints import IntList
-from pack200.packer import refusal
+from pack200.packer import jdk, refusal
 from pack200.packer.attributes import AttributeRecorder, Policy
 from pack200.packer.checkpoint import Checkpoint
 from pack200.packer.code import CodePacker
@@ -54,10 +54,11 @@ class ClassPacker:
         self._constants: Final = segment.constants
         self._interner: Final = interner
         self._max_version: Final = max_version
+        self._imitate_jdk: Final = policy.imitate_jdk
         self._checkpoint: Final = checkpoint
         self._code: Final = code
         self._layouts: Final = LayoutPacker(segment.constants, code.renumbering, policy.limits)
-        self._inner_classes: Final = InnerClassPacker(segment.constants, checkpoint, policy.limits)
+        self._inner_classes: Final = InnerClassPacker(segment.constants, checkpoint, policy)
         self._versions: Final = IntList()  # of each class file: minor, major, ...
         self._inner_class_rows: Cursor | None = None
         self._has_source_file = False
@@ -92,11 +93,14 @@ class ClassPacker:
         for recorder in self.recorders:
             recorder.finish(segment.definitions)
 
+    def finish_names(self, members: list[IntList]) -> None:
+        self._inner_classes.finish_names(members)
+
     def _class(self, file: ClassFile) -> ClassSource:
         if file.flags & ACC_MODULE and file.major >= _FIRST_MODULAR_VERSION:
             raise Refusal(refusal.MODULE_INFO, "the format cannot send CONSTANT_Module")
         bands = self._bands
-        source = ClassSource(file, self._interner, self._inner_classes.classes)
+        source = ClassSource(file, self._interner, self._inner_classes.classes, self._imitate_jdk)
         source.this_class = source.constant(file.this_index, pools.CLASS)
         source.super_class = source.optional(file.super_index, pools.CLASS)
         if source.super_class == source.this_class:
@@ -161,7 +165,8 @@ class ClassPacker:
         self._has_source_file = True
         name = source.constant(body.u2(), pools.UTF8)
         body.finish("the SourceFile attribute")
-        predicted = predictions.source_file(self._constants.class_name(source.this_class))
+        owner = self._constants.class_name(source.this_class)
+        predicted = jdk.source_file(owner) if self._imitate_jdk else predictions.source_file(owner)
         kind.layout.bands[0].put(0 if self._constants.text(name) == predicted else name)
 
     def _code_attribute(self, source: ClassSource, code: Code, flags: i64, descr: i64) -> None:

@@ -7,14 +7,14 @@ from mypy_extensions import i32, i64
 from pack200.classfile.cursor import Cursor
 from pack200.classfile.mutf8 import sort_key
 from pack200.format import pools, predefined, predictions
+from pack200.format.band import Band
 from pack200.format.budget import VALUE_COST, Allowance
 from pack200.format.constants import Constants
 from pack200.format.inner_classes import EXPLICIT, InnerClassRows, InnerClassTable
 from pack200.format.segment import Segment
 from pack200.ints import IntList, Ints, zeros
-from pack200.limits import Limits
-from pack200.packer import refusal
-from pack200.packer.attributes import AttributeRecorder
+from pack200.packer import jdk, refusal
+from pack200.packer.attributes import AttributeRecorder, Policy
 from pack200.packer.checkpoint import Checkpoint
 from pack200.packer.refusal import Refusal
 from pack200.packer.source import ClassSource
@@ -30,10 +30,12 @@ _LONGEST_PREDICTED: Final = 1000  # a name is searched for each row that has it
 class InnerClassPacker:
     """Notes each class's rows, and the Class constants that will make rows relevant to it."""
 
-    def __init__(self, constants: Constants, checkpoint: Checkpoint, limits: Limits) -> None:
+    def __init__(self, constants: Constants, checkpoint: Checkpoint, policy: Policy) -> None:
         self.classes: Final = checkpoint.watch(IntList())
         self._constants: Final = constants
-        self._allowance: Final = Allowance(limits, "decoded_size")
+        self._allowance: Final = Allowance(policy.limits, "decoded_size")
+        self._imitate_jdk: Final = policy.imitate_jdk
+        self._unsure: Final[list[tuple[Band, int, int]]] = []  # a place in a band, and its constant
         self._rows: Final = InnerClassRows()
         self._class_ends: Final = checkpoint.watch(IntList())
         self._row_ends: Final = checkpoint.watch(IntList())
@@ -64,13 +66,20 @@ class InnerClassPacker:
             if local.count():
                 if row_start == row_end:
                     local.truncate(0)  # a count of 0 suppresses the attribute
-                _send_local_rows(table, local, recorder, holder)
+                self._send_local_rows(table, local, recorder, holder)
             class_start = class_end
             row_start = row_end
 
+    def finish_names(self, members: list[IntList]) -> None:
+        """The JDK loses the names in a predictable local row, unless the pools have them anyway."""
+        if self._unsure:
+            sent = {*members[pools.UTF8].trimmed(), *members[pools.CLASS].trimmed()}
+            for band, place, constant in self._unsure:
+                band.values[place] = constant if constant in sent else 0
+
     def _read_rows(self, source: ClassSource, cursor: Cursor) -> None:
         count = cursor.u2()
-        if count == 0:
+        if count == 0 and not self._imitate_jdk:
             raise Refusal(refusal.IRREGULAR, "its InnerClasses attribute is empty")
         for _nth in range(count):
             inner = source.constant(cursor.u2(), pools.CLASS)
@@ -80,7 +89,10 @@ class InnerClassPacker:
         cursor.finish("the InnerClasses attribute")
 
     def _table(self, segment: Segment) -> InnerClassTable:
-        """Where classes disagree about a row, the first wins, or the first that is predictable."""
+        """Where classes disagree about a row, the first that is predictable wins.
+
+        Failing that the first wins, or for the JDK the last.
+        """
         rows = self._rows
         constants = self._constants
         chosen = zeros(constants.count())  # by class: its row plus one
@@ -92,8 +104,8 @@ class InnerClassPacker:
                 inner_classes.append(inner)
             elif (
                 rows.equal(row, rows, rival)
-                or self._predictable(rival)
-                or not self._predictable(row)
+                or self._predictable(rows, rival)
+                or not (self._imitate_jdk or self._predictable(rows, row))
             ):
                 continue
             chosen[inner] = i32(row + 1)
@@ -104,7 +116,7 @@ class InnerClassPacker:
             row = i64(chosen[inner]) - 1
             table.copy(rows, row)
             bands.this_class.put(inner)
-            if self._predictable(row):
+            if self._predictable(rows, row):
                 bands.flags.put(rows.flags(row))
             else:
                 bands.flags.put(rows.flags(row) | EXPLICIT)
@@ -113,18 +125,17 @@ class InnerClassPacker:
         segment.header.fields["ic_count"] = table.count()
         return InnerClassTable(table, constants.count())
 
-    def _predictable(self, row: i64) -> bool:
-        rows = self._rows
+    def _predictable(self, rows: InnerClassRows, row: i64) -> bool:
         constants = self._constants
         inner = constants.class_name(rows.inner(row))
         if len(inner) > _LONGEST_PREDICTED:
             return False
         outer = constants.class_name(rows.outer(row)) if rows.outer(row) else None
         name = constants.text(rows.name(row)) if rows.name(row) else None
-        return predictions.is_plainly_nested(inner) and predictions.outer_and_name(inner) == (
-            outer,
-            name,
+        plain = (
+            jdk.predicts_row(inner) if self._imitate_jdk else predictions.is_plainly_nested(inner)
         )
+        return plain and predictions.outer_and_name(inner) == (outer, name)
 
     def _difference(
         self, table: InnerClassTable, relevant: IntList, start: i64, end: i64, marks: Ints
@@ -150,19 +161,25 @@ class InnerClassPacker:
             marks[relevant.at(at)] = 0
         return added
 
-
-def _send_local_rows(
-    table: InnerClassTable, local: InnerClassRows, recorder: AttributeRecorder, holder: i64
-) -> None:
-    kind = recorder.predefined(predefined.INNER_CLASSES)
-    recorder.set_bit(holder, kind)
-    count, inner_class, flags, outer_class, name = kind.layout.bands
-    count.put(local.count())
-    for row in range(local.count()):
-        inner_class.put(local.inner(row))
-        if table.find(local, row) >= 0:
-            flags.put(0)
-        else:
+    def _send_local_rows(
+        self,
+        table: InnerClassTable,
+        local: InnerClassRows,
+        recorder: AttributeRecorder,
+        holder: i64,
+    ) -> None:
+        kind = recorder.predefined(predefined.INNER_CLASSES)
+        recorder.set_bit(holder, kind)
+        count, inner_class, flags, outer_class, name = kind.layout.bands
+        count.put(local.count())
+        for row in range(local.count()):
+            inner_class.put(local.inner(row))
+            if table.find(local, row) >= 0:
+                flags.put(0)
+                continue
             flags.put(local.flags(row) or EXPLICIT)
-            outer_class.put(local.outer(row))
-            name.put(local.name(row))
+            unsure = self._imitate_jdk and self._predictable(local, row)
+            for band, constant in [(outer_class, local.outer(row)), (name, local.name(row))]:
+                if unsure:
+                    self._unsure.append((band, band.size, constant))
+                band.put(0 if unsure else constant)

@@ -12,6 +12,7 @@ MALFORMED: Final = "malformed"
 ARCHIVE_VERSION: Final = "archive version"
 REQUESTED: Final = "requested"
 SIGNED: Final = "signed"
+LIKE_JDK: Final = "as in the JDK"
 
 
 class PassedClass(NamedTuple):

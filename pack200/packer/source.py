@@ -10,7 +10,7 @@ from pack200.errors import ClassFormatError
 from pack200.format import pools
 from pack200.format.header import BASE_VERSION, DYNAMIC_VERSION
 from pack200.ints import IntList, wrap32, zeros
-from pack200.packer import refusal
+from pack200.packer import jdk, refusal
 from pack200.packer.constants import Interner
 from pack200.packer.refusal import Refusal
 
@@ -24,7 +24,9 @@ _POOL_OF_TAG: Final = bytes([pools.TAGS.find(tag) & 255 if tag else _NO_POOL for
 class ClassSource:
     """Each Class constant that is reached goes on `classes`, as it will when unpacking."""
 
-    def __init__(self, file: ClassFile, interner: Interner, classes: IntList) -> None:
+    def __init__(
+        self, file: ClassFile, interner: Interner, classes: IntList, merge_nans: bool
+    ) -> None:
         self.file: Final = file
         self.pool: Final = file.pool
         self.version: i64 = BASE_VERSION  # the first archive version that can carry the class
@@ -32,6 +34,7 @@ class ClassSource:
         self.super_class: i64 = 0
         self._interner: Final = interner
         self._classes: Final = classes
+        self._merge_nans: Final = merge_nans
         self._ids: Final = zeros(file.pool.count)
         self._signatures: Final = zeros(file.pool.count)
         self._bootstrap_methods: list[BootstrapMethod] = []
@@ -98,10 +101,12 @@ class ClassSource:
         if pool == pools.UTF8:
             return interner.text(source.utf8(index))
         tag: i64 = pools.TAGS[pool]
-        if pool == pools.INT or pool == pools.FLOAT:
-            return interner.intern(pool, source.bits(index, tag), 0)
-        if pool == pools.LONG or pool == pools.DOUBLE:
+        if pool <= pools.DOUBLE:
             bits = source.bits(index, tag)
+            if self._merge_nans:
+                bits = jdk.number(pool, bits)
+            if pool == pools.INT or pool == pools.FLOAT:
+                return interner.intern(pool, bits, 0)
             return interner.intern(pool, bits >> 32, wrap32(bits))
         first = source.first(index, tag)
         if pool == pools.STRING or pool == pools.CLASS:
