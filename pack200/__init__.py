@@ -37,7 +37,7 @@ _EXPORTS = {
     "tasks.run": ["RunResult", "run"],
     "tasks.unpack": ["UnpackOptions", "UnpackResult", "unpack"],
     "tasks.verify": ["verify"],
-    "verifier.results": ["Assumption", "Failure", "Verification"],
+    "verifier.results": ["Assumption", "Failure", "Unreadable", "Verification"],
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
 
@@ -85,6 +85,7 @@ if TYPE_CHECKING:
     from pack200.tasks.verify import verify as verify
     from pack200.verifier.results import Assumption as Assumption
     from pack200.verifier.results import Failure as Failure
+    from pack200.verifier.results import Unreadable as Unreadable
     from pack200.verifier.results import Verification as Verification
 else:
     __all__ = sorted(_MODULES)

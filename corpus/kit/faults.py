@@ -17,6 +17,7 @@ from pack200.classfile.instructions import SHAPES, branch_target, instruction_en
 from pack200.classfile.reader import ClassFile, Code
 from pack200.jar.model import Entry, Jar
 from pack200.limits import DEFAULT_LIMITS
+from pack200.tasks.inner_jars import Part
 from pack200.tasks.loading import load_jar
 from pack200.tasks.roundtrip import checks
 
@@ -161,10 +162,11 @@ def plant(entry, edits):
 
 def caught_by(original, faulty, classpath):
     """The checks that object, each on its own."""
+    before, after = [Part("", [original])], [Part("", [faulty])]
     problems = {
         "comparison": checks.compare(Jar([original]), Jar([faulty]), DEFAULT_LIMITS),
-        "verifier": checks.verify([original], [faulty], DEFAULT_LIMITS, classpath).problems,
-        "execution": checks.execute([original], [faulty], 0, DEFAULT_LIMITS)[0],
+        "verifier": checks.verify(before, after, DEFAULT_LIMITS, classpath).problems,
+        "execution": checks.execute(before, after, 0, DEFAULT_LIMITS).problems,
     }
     return [check for check in CHECKS if problems[check]]
 

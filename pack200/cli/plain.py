@@ -103,7 +103,7 @@ def pack(
         passed = [
             item._replace(name=f"{done.source}/{item.name}")
             for done in conversions
-            if done.result
+            if done.result and not done.up_to_date
             for item in done.result.passed
         ]
         results.report_passed(report, passed)
@@ -137,11 +137,15 @@ def _sum_up(
     for done in conversions:
         if done.error:
             report.failure(about(done.source, done.error))
-        elif done.result:
+        elif done.up_to_date:
+            report.detail(f"{done.target} is up to date")
+        else:
             report.detail(line(done.source, done.target, done.result))
-    made = [done.result for done in conversions if done.result]
+    made = [done.result for done in conversions if done.result and not done.up_to_date]
+    current = sum(done.up_to_date for done in conversions)
     failed = sum(done.error is not None for done in conversions)
     total = results.sizes(sum(r.input_size for r in made), sum(r.output_size for r in made))
     closing = f"{verb} {counted(len(made), 'file')}" + (f": {total}" if made else "")
+    closing += f"; {current:,} up to date" if current else ""
     report.say(closing + (f"; {failed:,} failed" if failed else ""))
     return FAILURE if failed else SUCCESS

@@ -5,6 +5,7 @@
 from typing import Final, NamedTuple
 
 from pack200.errors import printable
+from pack200.values import short_repr
 
 # What a comparison can be told to overlook. The other kinds are `entry`, `class` and `resource`.
 IGNORABLE: Final = ("order", "time", "mode", "comment", "launcher")
@@ -28,6 +29,7 @@ class Difference(NamedTuple):
         return printable(": ".join(filter(None, [self.entry, self.where])))
 
 
+@short_repr
 class Comparison(NamedTuple):
     """The outcome of comparing two jars."""
 

@@ -3,7 +3,7 @@
 # Runs interpreted.
 
 from collections import defaultdict, deque
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from datetime import datetime, timedelta
 from itertools import islice, pairwise, zip_longest
 from typing import Final, NamedTuple
@@ -28,23 +28,38 @@ class _Placed(NamedTuple):
     entry: Entry
 
 
-def compare_jars(old: Jar, new: Jar, ignore: Collection[str], limits: Limits) -> Comparison:
-    """Reads each jar's entries once, and holds only those that wait for their partner."""
+def compare_jars(
+    old: Jar,
+    new: Jar,
+    ignore: Collection[str],
+    limits: Limits,
+    as_jars: Callable[[Entry, Entry], Comparison | None] = lambda _old, _new: None,
+) -> Comparison:
+    """Reads each jar's entries once, and holds only those that wait for their partner.
+
+    `as_jars` compares two entries that are jars themselves, and gives `None` for any others.
+    """
     if unknown := set(ignore) - set(IGNORABLE):
         raise OptionError(f"cannot ignore {min(unknown)!r}: choose from {', '.join(IGNORABLE)}")
     found = list(_surroundings(old, new))
-    order, classes = [], 0
+    order, entries, classes = [], 0, 0
     for before, after in _pairs(old.entries, new.entries):
         if before and after:
             order.append((before.position, after.position, before.entry.name))
+            entries += 1
             classes += _is_class(before.entry)
             found += _attributes(before.entry, after.entry)
-            found += compare_contents(before.entry, after.entry, limits)
+            if inner := as_jars(before.entry, after.entry):
+                entries += inner.entries
+                classes += inner.classes
+                found += inner.differences
+            else:
+                found += compare_contents(before.entry, after.entry, limits)
         elif only := before or after:
             side = "first" if before else "second"
             found.append(Difference("entry", only.entry.name, f"only in the {side}"))
     found += islice(_out_of_order(order), 1)
-    return Comparison(len(order), classes, [each for each in found if each.kind not in ignore])
+    return Comparison(entries, classes, [each for each in found if each.kind not in ignore])
 
 
 def compare_contents(old: Entry, new: Entry, limits: Limits) -> list[Difference]:

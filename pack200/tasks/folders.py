@@ -1,33 +1,37 @@
 """Converts every archive or jar in a tree, on all cores. One bad file stops no other."""
 
 import os
+import zipfile
 from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Final, Generic, NamedTuple, TypeVar
 
-from pack200.errors import FileError, OptionError, Pack200Error
+from pack200.errors import FileError, OptionError, OutputExistsError, Pack200Error
 from pack200.limits import DEFAULT_LIMITS, Limits
 from pack200.packer.options import PackOptions
 from pack200.system.files import Path, display_name, reporting
 from pack200.system.worker_main import call_without_collector
 from pack200.system.workers import core_count, run_jobs
 from pack200.tasks import names
-from pack200.tasks.loading import files_under
+from pack200.tasks.diff import compare_deeply, files_of
+from pack200.tasks.inner_jars import SAMPLE, is_archive
+from pack200.tasks.loading import files_under, load_jar
 from pack200.tasks.progress import Progress
 from pack200.tasks.unpack import UnpackOptions, UnpackResult, unpack
-from pack200.wrappers import sniff
-from pack200.wrappers.expanding import salvage
+from pack200.values import short_repr
 
 if TYPE_CHECKING:
     from pack200.tasks.pack import PackResult
 
-Result = TypeVar("Result")
+Result = TypeVar("Result", UnpackResult, "PackResult")
 Paths = tuple[str, str]  # a source and its target
 
-_SAMPLE = 1 << 12  # bytes of a file that tell whether it is an archive
+# What packers and unpackers change, and no program sees.
+INCIDENTAL: Final = ("order", "time", "mode", "comment")
 
 
+@short_repr
 class Conversion(NamedTuple, Generic[Result]):
     """What became of one file: there is a `result` or an `error`."""
 
@@ -35,6 +39,8 @@ class Conversion(NamedTuple, Generic[Result]):
     target: str
     result: Result | None
     error: Pack200Error | None
+    up_to_date: bool = False
+    """The target was there already with the same meaning, and was left as it is."""
 
 
 def unpack_folder(
@@ -47,14 +53,22 @@ def unpack_folder(
     limits: Limits = DEFAULT_LIMITS,
     progress: Progress | None = None,
 ) -> list[Conversion[UnpackResult]]:
-    """Unpack each archive under `folder`, beside itself or to the same place under `target`."""
+    """Unpack each archive under `folder`, beside itself or to the same place under `target`.
+
+    With the option `nested`, also each plug-in or other zip that has archives among its entries.
+    """
     limits.validate()
-    tree = _Tree(folder, target)
+    tree = _Tree(folder, target, overwrite, limits)
     plan = tree.plan(_is_archive, names.jar_name)
+    if options.nested:
+        taken = {name for source, _ in plan for name in (source, names.jar_name(source))}
+        zips = tree.plan(lambda path: path not in taken and _holds_archives(path), names.jar_name)
+        taken |= {names.jar_name(source) for source, _ in zips}  # what an earlier run made
+        plan = sorted(plan + [paths for paths in zips if paths[0] not in taken])
     if len(plan) >= 2 * core_count() and workers != 1:  # the workers fill the cores
         options = options._replace(threaded=False)
     task = partial(unpack, options=options, overwrite=overwrite, limits=limits)
-    return tree.convert(task, plan, workers, progress)
+    return tree.convert(task, plan, "archive", workers, progress)
 
 
 def pack_folder(
@@ -69,23 +83,27 @@ def pack_folder(
     limits: Limits = DEFAULT_LIMITS,
     progress: Progress | None = None,
 ) -> "list[Conversion[PackResult]]":
-    """Pack each `*.jar` under `folder`. `suffix` replaces `.jar`, and chooses the wrapper."""
+    """Pack each Java archive under `folder`. `suffix` replaces `.jar`, and chooses the wrapper."""
     from pack200.tasks.pack import pack  # unpacking should not wait for the packer to load
 
     options.validate()
     limits.validate()
     if os.path.dirname(suffix):
         raise OptionError(f"{suffix!r} is not a suffix")
-    tree = _Tree(folder, target)
-    plan = tree.plan(names.is_jar_name, partial(names.archive_name, suffix=suffix))
+    if wrapper is None:
+        names.wrapper_for(suffix)  # refuses a foreign one now, and not once for each jar
+    tree = _Tree(folder, target, overwrite, limits)
+    plan = tree.plan(names.is_jar_file, partial(names.archive_name, suffix=suffix))
     task = partial(pack, options=options, wrapper=wrapper, overwrite=overwrite, limits=limits)
-    return tree.convert(task, plan, workers, progress)
+    return tree.convert(task, plan, "jar", workers, progress)
 
 
 class _Tree:
     """A folder to read, and the one folder under which anything may be written."""
 
-    def __init__(self, folder: Path, target: Path | None) -> None:
+    def __init__(self, folder: Path, target: Path | None, overwrite: bool, limits: Limits) -> None:
+        self.overwrite = overwrite
+        self.limits = limits
         self.folder = os.fspath(folder)
         self.target = self.folder if target is None else os.fspath(target)
         self.root = os.path.join(os.path.realpath(self.target), "")
@@ -103,11 +121,14 @@ class _Tree:
 
     def convert(
         self,
-        task: Callable[[str, str], Result],
+        task: Callable[[str, str | None], Result],
         plan: list[Paths],
+        kind: str,
         workers: int | None,
         progress: Progress | None,
     ) -> list[Conversion[Result]]:
+        if not plan and not self.unreadable:
+            raise FileError(f"there is no {kind} under {display_name(self.folder)}")
         done: dict[Paths, Conversion[Result]] = {}
         claimed = {_identity(source): "it is an input" for source, _ in plan}
         for paths in plan:
@@ -117,10 +138,10 @@ class _Tree:
                 done[paths] = Conversion(*paths, None, refusal)
         # Largest first, so that no core is left with a long job at the end.
         jobs = sorted((paths for paths in plan if paths not in done), key=_size, reverse=True)
-        work = partial(call_without_collector, task)
+        work = partial(call_without_collector, partial(_convert, task, self.overwrite, self.limits))
         with closing(run_jobs(work, jobs, workers, progress=progress)) as outcomes:
-            for paths, result, error in outcomes:
-                done[paths] = Conversion(*paths, result, error)
+            for paths, conversion, error in outcomes:
+                done[paths] = conversion or Conversion(*paths, None, error)
         return [done[paths] for paths in plan] + [
             Conversion(
                 os.path.join(self.folder, name), os.path.join(self.target, name), None, error
@@ -145,6 +166,40 @@ class _Tree:
         raise FileError(f"cannot write {display_name(target)}: {obstacle}")
 
 
+def _convert(
+    task: Callable[[str, str | None], Result],
+    overwrite: bool,
+    limits: Limits,
+    source: str,
+    target: str,
+) -> Conversion[Result]:
+    """One file's work. A target that may not be replaced must already say the same."""
+    if overwrite or not os.path.exists(target):
+        return Conversion(source, target, task(source, target), None)
+    result = task(source, None)
+    assert result.data is not None
+    try:
+        existing = files_of(load_jar(target, limits))
+    except Pack200Error as error:
+        raise OutputExistsError(
+            f"{display_name(target)} already exists, and is unreadable ({error})"
+        ) from None
+    # The options may change the meaning, so it may have the input's or the new output's.
+    for model in source, result.data:
+        found = compare_deeply(existing, files_of(load_jar(model, limits)), INCIDENTAL, limits)
+        if found.same:
+            result = result._replace(output_size=os.path.getsize(target), data=None)
+            return Conversion(source, target, result, None, up_to_date=True)
+    first, *others = found.differences
+    sides = {"only in the first": "not in the input", "only in the second": "missing"}
+    how = first._replace(where=sides.get(first.where, first.where)).heading
+    more = f", and {len(others):,} more" if others else ""
+    raise OutputExistsError(
+        f"{display_name(target)} already exists, and differs ({how}{more})",
+        entry=first.entry or None,
+    )
+
+
 def _identity(path: str) -> str:
     return os.path.normcase(os.path.realpath(path))
 
@@ -154,8 +209,18 @@ def _is_archive(path: str) -> bool:
     if names.is_archive_name(path):
         return True
     with suppress(OSError), open(path, "rb") as file:
-        return sniff.kind(salvage(file.read(_SAMPLE), DEFAULT_LIMITS, _SAMPLE)[0]) == "archive"
+        return is_archive(file.read(SAMPLE))
     return False
+
+
+def _holds_archives(path: str) -> bool:
+    if not path.lower().endswith(names.ZIP_SUFFIXES):
+        return False
+    try:
+        with zipfile.ZipFile(path) as listed:  # reads only the directory
+            return any(map(names.is_nested_name, listed.namelist()))
+    except Exception:  # a module is there to be unpacked, so a broken one deserves its error
+        return path.lower().endswith(".nbm")
 
 
 def _size(paths: Paths) -> int:

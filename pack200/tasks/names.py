@@ -1,7 +1,10 @@
 """The file names that we derive when the user gives none."""
 
 import os
+from contextlib import suppress
 from typing import Final, Literal
+
+from pack200.errors import OptionError
 
 Wrapper = Literal["gzip", "xz", "lzma", "none"]
 
@@ -9,7 +12,22 @@ ARCHIVE_SUFFIXES: Final = (".pack", ".pac", ".pack200")
 NESTED_SUFFIX: Final = ".pack.gz"
 # The suffix of each wrapper that we write.
 WRAPPER_SUFFIXES: Final = {"gzip": ".gz", "xz": ".xz", "lzma": ".lzma", "none": ""}
-ZIP_SUFFIXES: Final = (".jar", ".zip", ".war", ".ear", ".nbm")
+# Compressions that we do not write.
+FOREIGN_SUFFIXES: Final = (
+    ".7z",
+    ".br",
+    ".bz2",
+    ".lz",
+    ".lz4",
+    ".lzo",
+    ".z",
+    ".zip",
+    ".zst",
+    ".zstd",
+)
+# Java's archives and plug-ins, each of which is a zip.
+JAR_SUFFIXES: Final = (".jar", ".war", ".ear", ".rar", ".sar", ".nbm", ".hpi", ".jpi")
+ZIP_SUFFIXES: Final = (*JAR_SUFFIXES, ".zip")
 
 
 def jar_name(archive: str) -> str:
@@ -24,19 +42,34 @@ def jar_name(archive: str) -> str:
 
 def archive_name(jar: str, suffix: str = ".pack.gz") -> str:
     """`app.jar` gives `app.pack.gz`. Other suffixes stay, so that `jar_name` finds them again."""
-    return (jar[:-4] if is_jar_name(jar) else jar) + suffix
+    if jar.lower().endswith(".jar"):
+        return jar[:-4] + suffix
+    return jar + suffix.removeprefix(".jar")
 
 
 def wrapper_for(archive: str) -> Wrapper:
     """The wrapper that an output's name asks for."""
     name = archive.lower()
+    if name.endswith(FOREIGN_SUFFIXES):
+        raise OptionError(
+            f"cannot write {name[name.rindex('.') :]} compression; "
+            "end the name in .pack.gz, .pack.xz, .pack.lzma or .pack"
+        )
     if name.endswith(ARCHIVE_SUFFIXES):
         return "none"
     return "xz" if name.endswith(".xz") else "lzma" if name.endswith(".lzma") else "gzip"
 
 
 def is_jar_name(name: str) -> bool:
-    return name.lower().endswith(".jar")
+    return name.lower().endswith(JAR_SUFFIXES)
+
+
+def is_jar_file(path: str) -> bool:
+    """By its name, but for a `.rar`, which is more often the other kind."""
+    if path.lower().endswith(".rar"):
+        with suppress(OSError), open(path, "rb") as file:
+            return file.read(4) != b"Rar!"
+    return is_jar_name(path)
 
 
 def is_archive_name(name: str) -> bool:

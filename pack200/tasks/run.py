@@ -16,8 +16,10 @@ from pack200.javalib import JAVA_RELEASE, LIBRARY
 from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
 from pack200.system.files import Source, read_source, reporting
 from pack200.tasks.loading import load_jar
+from pack200.values import several, short_repr
 
 
+@short_repr
 class RunResult(NamedTuple):
     """How a program ended. The text is empty for a stream that the caller supplied."""
 
@@ -59,7 +61,7 @@ def run(
         print(trace_line(vm, frame), file=trace)
 
     observer = None if trace is None else observe
-    status = run_main(classes, main, arguments, LIBRARY, write, budget, limits, observer)
+    status = run_main(classes, main, several(arguments), LIBRARY, write, budget, limits, observer)
     return RunResult(status, kept[STDOUT].getvalue(), kept[STDERR].getvalue())
 
 

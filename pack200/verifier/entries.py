@@ -3,17 +3,18 @@
 # Runs interpreted.
 
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from itertools import groupby
 from typing import NamedTuple
 
 from pack200.classfile.reader import ClassFile
-from pack200.errors import ClassFormatError, LimitError
+from pack200.errors import ClassFormatError, LimitError, Pack200Error, inside
 from pack200.jar import manifest
 from pack200.jar.model import Entry
 from pack200.limits import DEFAULT_LIMITS, Limits
 from pack200.verifier.classes import Verifier
 from pack200.verifier.names import shown
-from pack200.verifier.results import Failure, Input, Verification
+from pack200.verifier.results import Failure, Input, Unreadable, Verification
 
 _SUFFIX = ".class"
 
@@ -30,7 +31,10 @@ def verify_entries(
     entries: Iterable[Entry], classpath: Iterable[Entry] = (), limits: Limits = DEFAULT_LIMITS
 ) -> Verification:
     """Verify every class among `entries`. Those of `classpath` only supply the hierarchy."""
-    return verify_inputs([Input("", list(entries))], [Input("", list(classpath))], limits)
+    result = verify_inputs([Input("", list(entries))], [Input("", list(classpath))], limits)
+    if result.unreadable:
+        raise result.unreadable[0].error
+    return result
 
 
 def verify_inputs(inputs: list[Input], classpath: list[Input], limits: Limits) -> Verification:
@@ -43,23 +47,30 @@ def verify_inputs(inputs: list[Input], classpath: list[Input], limits: Limits) -
     signed = False
     unsigned: list[str] = []
     unchecked: list[str] = []
-    for (source, entries), (classes, found) in zip(inputs, read, strict=True):
-        found = [*found, *_verify_classes(verifier, classes)]
-        if manifest.is_signed(entries):
-            signed = True
-            digests = manifest.check_digests(entries, limits)
-            found += _digest_failures(digests)
-            unsigned += digests.unsigned
-            unchecked += digests.unchecked
-        failures += [failure._replace(source=source) for failure in found]
+    unreadable: list[Unreadable] = []
+    for (source, entries, path), (classes, malformed) in zip(inputs, read, strict=True):
+        found = list(malformed)
+        try:
+            with inside(path.removesuffix("!/")) if path else nullcontext():
+                found += _verify_classes(verifier, classes)
+                if manifest.is_signed(entries):
+                    signed = True
+                    digests = manifest.check_digests(entries, limits)
+                    found += _digest_failures(digests)
+                    unsigned += [path + name for name in digests.unsigned]
+                    unchecked += [path + name for name in digests.unchecked]
+        except Pack200Error as error:
+            unreadable.append(Unreadable(source, error))
+        failures += [each._replace(source=source, entry=path + each.entry) for each in found]
     return Verification(
-        classes=sum(len(classes) + len(unreadable) for classes, unreadable in read),
+        classes=sum(len(classes) + len(malformed) for classes, malformed in read),
         methods=sum(len(each.file.methods) for classes, _ in read for each in classes),
         failures=tuple(failures),
         assumptions=tuple(verifier.assumptions.values()),
         signed=signed,
         unsigned=tuple(unsigned),
         unchecked=tuple(unchecked),
+        unreadable=tuple(unreadable),
     )
 
 
@@ -93,7 +104,9 @@ def _verify_classes(verifier: Verifier, classes: list[_Class]) -> Iterator[Failu
             try:
                 failures = verifier.verify(each.name, each.file)
             except LimitError as error:
-                raise LimitError(f"{error}, in the class {shown(each.name)}") from None
+                raise LimitError(
+                    f"{error}, in the class {shown(each.name)}", entry=each.entry, limit=error.limit
+                ) from None
             yield from (failure._replace(entry=each.entry) for failure in failures)
 
 

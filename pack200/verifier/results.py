@@ -4,8 +4,9 @@
 
 from typing import NamedTuple
 
-from pack200.errors import printable
+from pack200.errors import Pack200Error, printable
 from pack200.jar.model import Entry
+from pack200.values import short_repr
 
 
 class Input(NamedTuple):
@@ -13,6 +14,15 @@ class Input(NamedTuple):
 
     name: str
     entries: list[Entry]
+    path: str = ""
+    """For a jar inside the input, what comes before its entries' names."""
+
+
+class Unreadable(NamedTuple):
+    """An input, or a jar inside one, that got no verdict: it is damaged, or goes past a limit."""
+
+    source: str
+    error: Pack200Error
 
 
 class Failure(NamedTuple):
@@ -33,12 +43,13 @@ class Failure(NamedTuple):
     listing: tuple[tuple[int, str], ...] = ()
     """The instructions around `offset`, each with its own offset."""
     entry: str = ""
-    """The name of the file in its jar or folder."""
+    """The name of the file in its jar or folder, such as `lib/x.jar!/a/B.class`."""
     source: str = ""
     """The input that the entry came from."""
 
     def __str__(self) -> str:
-        return f"{self.place()}: {self.message}"
+        jar, inside, _ = self.entry.rpartition("!/")
+        return f"{printable(jar)}{inside}{self.place()}: {self.message}"
 
     def place(self) -> str:
         """Where the failure is, as one printable line."""
@@ -72,6 +83,7 @@ class Assumption(NamedTuple):
     """The first class whose verdict rests on the claim."""
 
 
+@short_repr
 class Verification(NamedTuple):
     """The verdict on some classes."""
 
@@ -85,7 +97,8 @@ class Verification(NamedTuple):
     """Entries of a signed jar that have no digest, such as those added later. They do not fail."""
     unchecked: tuple[str, ...] = ()
     """Entries with a digest in an algorithm that Python lacks, such as MD2. Nor do these."""
+    unreadable: tuple[Unreadable, ...] = ()
 
     @property
     def ok(self) -> bool:
-        return not self.failures
+        return not self.failures and not self.unreadable

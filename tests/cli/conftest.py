@@ -56,3 +56,9 @@ def pack200(runner):
 def unpack200(runner, monkeypatch):
     monkeypatch.delenv("UNPACK200_FLAGS", raising=False)
     return runner(drop_in.run)
+
+
+@pytest.fixture(autouse=True)
+def no_job_is_slow(monkeypatch):
+    """On a busy machine, an uncompiled package would add a line to the messages."""
+    monkeypatch.setattr(cli.process, "SLOW", float("inf"))

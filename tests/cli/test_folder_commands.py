@@ -5,7 +5,7 @@ import os
 import pytest
 
 from kit import fixtures
-from support.commands import tree
+from support.commands import make_jar, tree
 
 ARCHIVE = fixtures.ARCHIVES["java8.pack.gz"].read_bytes()
 EXPECTED = fixtures.expected_listing("java8.pack.gz")
@@ -96,7 +96,8 @@ def test_an_unreadable_folder_stops_no_other(pack200, site, monkeypatch):
 
 def test_a_folder_with_nothing_to_do(pack200, site):
     site({"notes.txt": b"hello"})
-    assert pack200("unpack site").err == "unpacked 0 files\n"
+    assert pack200("unpack site", status=1).err == "error: there is no archive under site\n"
+    assert pack200("pack site", status=1).err == "error: there is no jar under site\n"
     assert "app.jar is not a folder" in pack200("unpack site app.jar", status=1).err
 
 
@@ -111,3 +112,46 @@ def test_packing_a_folder(pack200, site):
     assert list(made) == ["b.jar.pack.xz", "x/a.jar.pack.xz"]
     assert made["b.jar.pack.xz"] == pack200("pack --wrapper xz -", stdin=odd).data
     pack200("pack --suffix /../x site", status=2)
+
+
+def test_a_jar_with_the_same_meaning_is_up_to_date_and_any_other_is_named(pack200, site):
+    files = fixtures.files(fixtures.JARS["java8"])
+    name = next(name for name in files if name.endswith(".class"))
+    jars = {
+        "same.jar": make_jar(dict(reversed(files.items())) | {"empty/": b""}, comment=b"ours"),
+        "more.jar": make_jar(files | {"notes.txt": b""}),
+        "less.jar": make_jar({key: data for key, data in files.items() if key != name}),
+    }
+    folder = site(jars | {f"{jar}.pack.gz": ARCHIVE for jar in [*jars, "new.jar"]})
+    less, more, closing = pack200("unpack site", status=1).err.splitlines()
+    assert f"less.jar already exists, and differs ({name}: missing); use --force" in less
+    assert "(notes.txt: not in the input)" in more
+    assert closing.startswith("unpacked 1 file: ")
+    assert closing.endswith("; 1 up to date; 2 failed")
+    assert jars.items() <= tree(folder).items()
+
+
+def test_packing_again_changes_nothing(pack200, site):
+    folder = site({"a.jar": fixtures.JARS["java8"].read_bytes()})
+    pack200("pack -G site")
+    before = tree(folder)
+    assert pack200("pack -G site").err == "packed 0 files; 1 up to date\n"
+    assert "a.pack.gz already exists, and differs (" in pack200("pack site", status=1).err
+    assert tree(folder) == before
+
+
+def test_every_java_archive_is_packed_and_gets_its_name_back(pack200, site, here):
+    jar = make_jar({"a.txt": b"a"})
+    names = ["a.ear", "a.hpi", "a.jar", "a.nbm", "a.rar", "a.war"]
+    site(dict.fromkeys(names, jar) | {"other.rar": b"Rar!\x1a\x07\0"})
+    pack200("pack --suffix .jar.pack.gz site packed")
+    assert list(tree(here / "packed")) == [f"{name}.pack.gz" for name in names]
+    pack200("unpack packed back")
+    assert list(tree(here / "back")) == names
+
+
+@pytest.mark.parametrize("line", ["app.jar x.pack.zst", "app.jar x.BZ2", "--suffix .pack.br ."])
+def test_a_suffix_that_names_another_compression(pack200, here, line):
+    before = tree(here)
+    assert "compression; end the name in" in pack200(f"pack {line}", status=2).err
+    assert tree(here) == before

@@ -99,3 +99,8 @@ def test_properties_become_options():
 def test_bad_property_values(key):
     with pytest.raises(OptionError):
         pack_options({key: "nonsense"})
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_byte_order_mark(encoding):
+    assert parse_properties("\ufeffa=\xe9\r\nb=2".encode(encoding)) == {"a": "\xe9", "b": "2"}

@@ -11,6 +11,7 @@ import pytest
 
 from kit import fixtures
 from pack200 import ints
+from pack200.cli import process as process_module
 from pack200.cli.commands.group import SUBCOMMANDS
 from support.commands import command_line, make_jar, spawn, tree
 
@@ -159,3 +160,44 @@ def test_progress_is_for_terminals_only(here):
 def test_colour_and_binary_data_on_a_terminal(here):
     assert on_terminal("unpack old.pack.gz -").startswith("\x1b[1;31merror:\x1b[0m will not write")
     assert on_terminal("list none", NO_COLOR="1").startswith("error: cannot read")
+
+
+def test_an_uncompiled_package_owns_up_after_a_slow_job(pack200, unpack200, monkeypatch):
+    monkeypatch.setattr(process_module, "is_compiled", lambda: False)
+    monkeypatch.setattr(process_module, "SLOW", 1000)
+    assert "not compiled" not in pack200("unpack old.pack.gz a.jar").err
+    monkeypatch.setattr(process_module, "SLOW", -1)
+    assert pack200("unpack old.pack.gz a.jar").err.count("not compiled") == 1
+    assert "not compiled" in unpack200("old.pack.gz a.jar").err
+    assert pack200("list -q old.pack.gz").err == unpack200("-q old.pack.gz a.jar").err == ""
+    monkeypatch.setattr(process_module, "is_compiled", lambda: True)
+    assert "not compiled" not in pack200("unpack old.pack.gz a.jar").err
+
+
+def test_a_mistyped_command_gets_a_suggestion(pack200):
+    assert "Did you mean 'verify'?" in pack200("verfy app.jar", status=2).err
+
+
+def test_shell_completion(pack200, monkeypatch):
+    monkeypatch.setenv("_PACK200_COMPLETE", "bash_complete")
+    monkeypatch.setenv("COMP_WORDS", "pack200 unpack --ne")
+    monkeypatch.setenv("COMP_CWORD", "2")
+    assert pack200("").out == "plain,--nested\n"
+
+
+@posix
+def test_standard_output_by_name_is_appended_to(here):
+    (here / "log").write_bytes(b"before")
+    with open("log", "ab") as log:
+        assert spawn("pack200", "unpack", "old.pack.gz", "/dev/stdout", stdout=log).returncode == 0
+    assert (here / "log").read_bytes().startswith(b"beforePK")
+
+
+@posix
+def test_the_table_of_round_trips_keeps_names_whole(here):
+    name = "org.example.a.very.long.bundle_1.2.3.v20200101.jar"
+    (here / name).write_bytes(fixtures.SAMPLE.read_bytes())
+    shown = on_terminal(f"roundtrip --no-execute app.jar {name}", COLUMNS="80", NO_COLOR="1")
+    table = shown[shown.rindex("Jar ") :].splitlines()[:5]
+    assert (table[1].split()[0], table[2], table[3].split()[-1]) == ("app.jar", name, "ok")
+    assert max(map(len, table)) <= 80

@@ -25,28 +25,21 @@ def test_a_jar_that_survives(capsys):
     assert run(["roundtrip", str(SAMPLE)]) == 0
     out, err = capsys.readouterr()
     headings, row = (line.split() for line in out.splitlines())
-    assert headings == [
-        "Jar",
-        "Size",
-        "Archive",
-        "Packed",
-        "Passed",
-        "Verified",
-        "Coverage",
-        "Verdict",
-    ]
+    assert " ".join(headings) == "Jar Size Archive Packed As files Verified Coverage Verdict"
     assert (row[0], row[5:8], row[-1]) == ("sample.jar", ["4", "0", "4"], "ok")
     assert err.endswith("1 jar survived, 0 failed\n")
 
 
 def test_the_table_and_junit_name_the_failure(folder, capsys):
-    assert run(["roundtrip", str(folder), "--no-execute", "--junit", str(folder / "out.xml")]) == 1
+    assert (
+        run(["roundtrip", str(folder), "--no-execute", "--junit", str(folder / "new/out.xml")]) == 1
+    )
     out, err = capsys.readouterr()
     assert out.splitlines()[1].startswith("[red]")
     assert out.splitlines()[1].endswith("FAILED: pack")
     assert "\x1b" not in out + err
     assert "1 class already failed verification" in err
-    suite = ElementTree.parse(folder / "out.xml").find("testsuite")
+    suite = ElementTree.parse(folder / "new/out.xml").find("testsuite")
     assert (suite.get("tests"), suite.get("failures")) == ("3", "1")
     assert [case.find("failure") is not None for case in suite] == [True, False, False]
 

@@ -92,7 +92,9 @@ def test_an_unreadable_class_file_is_a_failure(pack200, here, data):
 def test_input_that_cannot_be_read_is_an_error(pack200, here):
     assert "gone.jar" in pack200("verify app.jar --classpath gone.jar", status=1).err
     (here / "cut.jar").write_bytes((here / "app.jar").read_bytes()[:99])
-    assert pack200("verify .", status=1).err.startswith("error: .: in cut.jar: ")
+    failure, closing = pack200("verify .", status=1).err.splitlines()
+    assert "cut.jar: the jar is cut short" in failure
+    assert closing == "verified 10 classes, 18 methods: no failures; 1 file could not be checked"
 
 
 def test_no_classes_is_worth_a_warning(pack200):

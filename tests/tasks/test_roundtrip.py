@@ -140,7 +140,7 @@ def test_a_broken_jar_stops_no_other(tmp_path):
 
 
 def test_checking_nothing_is_no_pass(tmp_path):
-    with pytest.raises(pack200.FileError, match=r"no \*\.jar"):
+    with pytest.raises(pack200.FileError, match="no jar under"):
         pack200.roundtrip(tmp_path)
     with pytest.raises(pack200.OptionError, match="is not a program"):
         pack200.roundtrip(SAMPLE, QUICK._replace(reference=str(tmp_path / "unpack200")))

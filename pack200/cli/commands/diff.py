@@ -8,7 +8,7 @@ import click
 
 from pack200.cli.arguments import source_of
 from pack200.cli.commands.options import examples, json_option, limits_option, report_options
-from pack200.cli.output import Report, counted, show, show_json, wants_color, working_on
+from pack200.cli.output import Report, colored, counted, show, show_json, working_on
 from pack200.cli.process import FAILURE, SUCCESS
 from pack200.compare.differences import IGNORABLE, Difference
 from pack200.errors import OptionError
@@ -76,5 +76,5 @@ def _show(differences: list[Difference], everything: bool) -> None:
 
 
 def _show_line(line: str) -> None:
-    color = COLORS.get(line[0]) if wants_color(sys.stdout) else None
-    print(f"  \x1b[{color}m{line}\x1b[0m" if color else f"  {line}")
+    color = COLORS.get(line[0])
+    print(" ", colored(line, color, sys.stdout) if color else line)

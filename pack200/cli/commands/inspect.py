@@ -11,13 +11,14 @@ import click
 from pack200.cli.arguments import source_of
 from pack200.cli.commands import options
 from pack200.cli.output import (
+    CYAN,
     Report,
     byte_size,
+    colored,
     counted,
     label,
     show,
     show_json,
-    wants_color,
     working_on,
 )
 from pack200.errors import ArchiveError, OptionError, printable
@@ -179,4 +180,4 @@ def _bar(cells: float) -> str:
         bar = (EIGHTHS[-1] * whole + EIGHTHS[eighths]).rstrip()
     else:
         bar = "#" * round(cells)
-    return click.style(bar, fg="cyan") if bar and wants_color(sys.stdout) else bar
+    return bar and colored(bar, CYAN, sys.stdout)

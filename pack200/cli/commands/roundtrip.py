@@ -1,5 +1,7 @@
 """`pack200 roundtrip`."""
 
+import os
+
 import click
 
 import pack200
@@ -10,6 +12,7 @@ from pack200.cli.process import FAILURE, SUCCESS
 from pack200.errors import OptionError
 from pack200.limits import Limits
 from pack200.packer.options import PackOptions
+from pack200.system.files import checked_path, reporting
 from pack200.system.output import check_output, open_output
 from pack200.tasks.names import is_jar_name
 
@@ -69,6 +72,8 @@ def command(
     if junit is not None:
         if is_jar_name(junit):  # `--junit *.jar` must not cost the user a jar
             raise OptionError(f"--junit takes the name of the report to write, not {junit!r}")
+        with reporting("make the folder of", junit):
+            os.makedirs(os.path.dirname(checked_path(junit)) or os.curdir, exist_ok=True)
         for path in paths:
             check_output(junit, source=path)
     with progress_bar(report, "Round trips") as progress:

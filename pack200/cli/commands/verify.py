@@ -2,18 +2,18 @@
 
 import glob
 import os
+import sys
 
 import click
 
 from pack200.cli.arguments import source_of
 from pack200.cli.commands.options import examples, json_option, limits_option, report_options
-from pack200.cli.output import Report, show, show_json, working_on
+from pack200.cli.output import Report, about, show, show_json
 from pack200.cli.output.results import report_verification
 from pack200.cli.process import FAILURE, SUCCESS
 from pack200.limits import Limits
-from pack200.tasks.verify import load_inputs
-from pack200.verifier.entries import verify_inputs
-from pack200.verifier.results import Input, Verification
+from pack200.tasks.verify import verify_all
+from pack200.verifier.results import Verification
 
 
 @click.command(
@@ -47,10 +47,11 @@ def command(
 ) -> int:
     """Verify bytecode as a JVM would, without one.
 
-    A PATH is a class file, a folder, a jar or an archive. The exit status is 1 if anything fails.
+    A PATH is a class file, a folder, a jar or an archive, with the jars inside it. The exit status
+    is 1 if anything fails.
     """
     libraries = [name for joined in classpath for name in _split_classpath(joined)]
-    result = verify_inputs(_load(list(paths), limits), _load(libraries, limits), limits)
+    result = verify_all(map(source_of, paths), map(source_of, libraries), limits)
     lists_assumptions = assumptions or report.verbosity > 0
     if as_json:
         show_json(_document(result))
@@ -60,8 +61,12 @@ def command(
                 show(line)
         for assumption in result.assumptions if lists_assumptions else ():
             show(f"assumed for {assumption.needed_by}: {assumption.claim}")
+    sys.stdout.flush()
+    for source, error in result.unreadable:
+        report.failure(about(source or "-", error))
     hint = "" if lists_assumptions or as_json else "; --assumptions lists them"
-    report_verification(report, result, hint)
+    if result.classes or not result.unreadable:
+        report_verification(report, result, hint)
     return SUCCESS if result.ok else FAILURE
 
 
@@ -74,14 +79,6 @@ def _split_classpath(joined: str) -> list[str]:
     return names
 
 
-def _load(names: list[str], limits: Limits) -> list[Input]:
-    inputs = []
-    for name in names:
-        with working_on(name):
-            inputs += load_inputs(source_of(name), limits)
-    return inputs
-
-
 def _document(result: Verification) -> dict[str, object]:
     failures = [failure._asdict() for failure in result.failures]
     return {
@@ -90,4 +87,8 @@ def _document(result: Verification) -> dict[str, object]:
         "certificates_checked": False,
         "failures": [{"class": fields.pop("class_name"), **fields} for fields in failures],
         "assumptions": [assumption._asdict() for assumption in result.assumptions],
+        "unreadable": [
+            {"source": source, "entry": error.entry, "message": str(error)}
+            for source, error in result.unreadable
+        ],
     }

@@ -18,7 +18,9 @@ from pack200.errors import (
 )
 
 RED: Final = "1;31"
+GREEN: Final = "32"
 YELLOW: Final = "1;33"
+CYAN: Final = "36"
 
 
 class Report:
@@ -64,15 +66,17 @@ class Report:
             self._line("", text)
 
     def _label(self, word: str, color: str) -> str:
-        return f"\x1b[{color}m{word}:\x1b[0m " if wants_color(self.stream) else f"{word}: "
+        return colored(f"{word}:", color, self.stream) + " "
 
     def _line(self, label: str, text: str) -> None:
         print(label + printable(text), file=self.stream, flush=True)
 
 
-def wants_color(stream: TextIO) -> bool:
-    """Whether `stream` is a terminal on which the user has not turned colour off."""
-    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+def colored(text: str, color: str, stream: TextIO) -> str:
+    """In colour, if `stream` is a terminal on which the user has not turned that off."""
+    if stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
+        return f"\x1b[{color}m{text}\x1b[0m"
+    return text
 
 
 def show(text: str = "") -> None:

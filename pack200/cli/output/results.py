@@ -86,5 +86,7 @@ def report_verification(report: Report, result: "Verification", hint: str) -> No
             f"{counted(unseen, 'class', 'classes')} not found{hint}"
         )
     verdict = counted(len(result.failures), "failure") if result.failures else "no failures"
+    if result.unreadable:
+        verdict += f"; {counted(len(result.unreadable), 'file')} could not be checked"
     classes = counted(result.classes, "class", "classes")
     report.say(f"verified {classes}, {counted(result.methods, 'method')}: {verdict}")

@@ -1,28 +1,39 @@
 """The result of `pack200 roundtrip` as a table, as JSON and as JUnit XML."""
 
+import shutil
 import sys
 from collections.abc import Iterable
+from itertools import zip_longest
 from pathlib import PurePath
 from typing import Final
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from pack200.cli.output import Report, byte_size, counted, show_json
+from pack200.cli.output import GREEN, RED, Report, byte_size, colored, counted, show_json
 from pack200.errors import printable
 from pack200.tasks.roundtrip.results import Roundtrip, Trip
 
-FIGURES: Final = ("Size", "Archive", "Packed", "Passed", "Verified", "Coverage")
+FIGURES: Final = ("Size", "Archive", "Packed", "As files", "Verified", "Coverage")
 
 
 def show_table(trips: list[Trip]) -> None:
-    from pack200.cli.output import drawing
-
-    rows = [
-        [(name, ""), *((figure, "") for figure in _figures([trip])), _verdict(trip)]
-        for trip, name in zip(trips, _short_names(trips), strict=True)
-    ]
+    """A name that a terminal has no room for goes on a line of its own, above its figures."""
+    names = ["Jar", *map(printable, _short_names(trips))]
+    rows = [list(FIGURES), *(_figures([trip]) for trip in trips)]
+    verdicts = ["Verdict", *map(_verdict, trips)]
     if len(trips) > 1:
-        rows.append([(text, "bold") for text in (f"{len(trips):,} jars", *_figures(trips))])
-    drawing.show_table(["Jar", *FIGURES, "Verdict"], rows)
+        names.append(f"{len(trips):,} jars")
+        rows.append(_figures(trips))
+    widths = [max(map(len, column)) + 2 for column in zip(*rows, strict=True)]
+    room = max(map(len, names))
+    if sys.stdout.isatty():  # in a log, a row stays on one line
+        spare = shutil.get_terminal_size().columns - sum(widths) - len("  Verdict")
+        room = max(len(name) for name in names if len(name) <= max(spare, len("Jar")))
+    for name, row, verdict in zip_longest(names, rows, verdicts, fillvalue=""):
+        if len(name) > room:
+            print(name)
+            name = ""
+        figures = "".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True))
+        print(f"{name:{room}}{figures}  {verdict}".rstrip())
 
 
 def _short_names(trips: list[Trip]) -> list[str]:
@@ -54,8 +65,10 @@ def _total(figures: Iterable[int | None]) -> int | None:
     return sum(known) if known else None
 
 
-def _verdict(trip: Trip) -> tuple[str, str]:
-    return ("ok", "green") if trip.ok else (f"FAILED: {_failed_checks(trip)}", "bold red")
+def _verdict(trip: Trip) -> str:
+    if trip.ok:
+        return colored("ok", GREEN, sys.stdout)
+    return colored(f"FAILED: {_failed_checks(trip)}", RED, sys.stdout)
 
 
 def _failed_checks(trip: Trip) -> str:

@@ -13,10 +13,11 @@ from pack200.packer.options import PackOptions
 from pack200.system.files import Path, display_name, read_source, reporting
 from pack200.system.workers import run_jobs
 from pack200.tasks.loading import files_under
-from pack200.tasks.names import is_jar_name
+from pack200.tasks.names import is_jar_file
 from pack200.tasks.progress import Progress
 from pack200.tasks.roundtrip.one_jar import make_trip, save
 from pack200.tasks.roundtrip.results import Problem, Roundtrip, Trip, TripOptions
+from pack200.values import several
 
 # The default time for each jar follows the largest one.
 LEAST_SECONDS: Final = 600
@@ -35,12 +36,12 @@ def roundtrip(
     limits: Limits = DEFAULT_LIMITS,
     progress: Progress | None = None,
 ) -> Roundtrip:
-    """Pack, unpack and check each jar, and each `*.jar` under each folder.
+    """Pack, unpack and check each jar, and each jar, war and the like under each folder.
 
     Each failure's files are saved in a folder under `keep`. `timeout` is in seconds for each jar.
     """
     options = _validated(options, limits)
-    jars = _find_jars([paths] if isinstance(paths, str | os.PathLike) else paths)
+    jars = _find_jars(several(paths))
     folders = _keep_folders(jars, keep)
     sizes = {jar: _size(jar) for jar in jars}
     if timeout is None:
@@ -78,9 +79,10 @@ def _find_jars(paths: Iterable[Path]) -> list[str]:
     for path in paths:
         jars = [os.fspath(path)]
         if os.path.isdir(path):
-            jars = [os.path.join(path, name) for name in files_under(path) if is_jar_name(name)]
+            jars = [os.path.join(path, name) for name in files_under(path)]
+            jars = list(filter(is_jar_file, jars))
         if not jars:
-            raise FileError(f"there is no *.jar under {display_name(path)}")
+            raise FileError(f"there is no jar under {display_name(path)}")
         for jar in jars:
             found.setdefault(os.path.realpath(jar), jar)
     if not found:

@@ -9,16 +9,19 @@ from typing import NamedTuple
 
 from pack200.compare.jars import compare_jars
 from pack200.errors import FileError, printable
-from pack200.interpreter.differential.comparison import Execution, execute_differentially
+from pack200.interpreter.differential.comparison import execute_differentially
 from pack200.jar import manifest
 from pack200.jar.model import Entry, Jar
 from pack200.jar.reader import read_jar
 from pack200.limits import Limits
 from pack200.system.files import read_source, reporting
 from pack200.system.output import open_output
+from pack200.tasks.diff import compare_deeply
+from pack200.tasks.inner_jars import Part
 from pack200.tasks.roundtrip.results import Problem
 from pack200.tasks.unpack import UnpackOptions, unpack
-from pack200.verifier.entries import verify_entries
+from pack200.verifier.entries import verify_inputs
+from pack200.verifier.results import Input, Verification
 
 
 class Verified(NamedTuple):
@@ -29,24 +32,26 @@ class Verified(NamedTuple):
     """For each class that failed before the trip, its first failure."""
 
 
+class Executed(NamedTuple):
+    problems: list[Problem]
+    instructions: int
+    covered: int
+    inconclusive: list[str]
+
+
 def compare(original: Jar, rebuilt: Jar, limits: Limits) -> list[Problem]:
-    differences = compare_jars(original, rebuilt, (), limits).differences
-    return [Problem("compare", each.heading, each.lines) for each in differences]
+    """A jar inside must keep its very bytes. If it did not, look in it for the cause."""
+    found = compare_jars(original, rebuilt, (), limits).differences
+    if found:
+        found = compare_deeply(original, rebuilt, (), limits).differences or found
+    return [Problem("compare", each.heading, each.lines) for each in found]
 
 
 def verify(
-    original: Iterable[Entry],
-    rebuilt: Iterable[Entry],
-    limits: Limits,
-    classpath: Sequence[Entry] = (),
+    original: list[Part], rebuilt: list[Part], limits: Limits, classpath: Sequence[Entry] = ()
 ) -> Verified:
     """Only a class that passed before the trip can be blamed on it."""
-    before, after = (
-        verify_entries(
-            [each for each in entries if each.name.endswith(".class")], classpath, limits
-        )
-        for entries in (original, rebuilt)
-    )
+    before, after = (_verdict(parts, classpath, limits) for parts in (original, rebuilt))
     excused: dict[str, str] = {}
     for failure in before.failures:
         excused.setdefault(failure.entry, str(failure))
@@ -55,15 +60,30 @@ def verify(
     return Verified(problems, after.classes - len(refused), list(excused.values()))
 
 
-def execute(
-    original: Iterable[Entry], rebuilt: Iterable[Entry], seed: int, limits: Limits
-) -> tuple[list[Problem], Execution]:
-    execution = execute_differentially(original, rebuilt, seed, limits=limits)
-    problems = [
-        Problem("execute", f"{entry}: {method or 'the class'}", (f"- {was}", f"+ {now}"))
-        for entry, method, was, now in execution.differences
+def _verdict(parts: list[Part], classpath: Sequence[Entry], limits: Limits) -> Verification:
+    inputs = [
+        Input("", [each for each in entries if each.name.endswith(".class")], path)
+        for path, entries in parts
     ]
-    return problems, execution
+    result = verify_inputs(inputs, [Input("", list(classpath))], limits)
+    if result.unreadable:
+        raise result.unreadable[0].error
+    return result
+
+
+def execute(original: list[Part], rebuilt: list[Part], seed: int, limits: Limits) -> Executed:
+    problems, inconclusive, instructions, covered = [], [], 0, 0
+    for (path, before), (_, after) in zip(original, rebuilt, strict=False):
+        run = execute_differentially(before, after, seed, limits=limits)
+        shown = printable(path)
+        problems += [
+            Problem("execute", f"{shown}{entry}: {method or 'the class'}", (f"- {was}", f"+ {now}"))
+            for entry, method, was, now in run.differences
+        ]
+        inconclusive += [shown + ": ".join(filter(None, each)) for each in run.inconclusive]
+        instructions += run.instructions
+        covered += run.covered
+    return Executed(problems, instructions, covered, inconclusive)
 
 
 def signature(

@@ -13,6 +13,7 @@ from pack200.limits import Limits, within_memory
 from pack200.packer.options import PackOptions
 from pack200.system.files import read_source, reporting
 from pack200.system.output import open_output
+from pack200.tasks.inner_jars import InnerJars, Part
 from pack200.tasks.loading import load_jar
 from pack200.tasks.pack import pack
 from pack200.tasks.roundtrip.results import Problem, Trip, TripOptions
@@ -66,15 +67,18 @@ class _Journey:
         trip, limits = self.trip, self.limits
         with self._check("compare") as found:
             found += checks.compare(original, rebuilt, limits)
+        before, after = ([Part("", list(jar.entries))] for jar in (original, rebuilt))
         with self._check("verify") as found:
-            verified = checks.verify(original.entries, rebuilt.entries, limits)
-            found += verified.problems
-            trip.classes_verified, trip.already_failing = (
-                verified.accepted,
-                verified.already_failing,
+            before, after = (InnerJars(jar, limits).parts() for jar in (original, rebuilt))
+            problems, trip.classes_verified, trip.already_failing = checks.verify(
+                before, after, limits
             )
+            found += problems
         if self.options.execute:
-            self._execute(original, rebuilt)
+            with self._check("execute") as found:
+                run = checks.execute(before, after, self.options.seed, limits)
+                problems, trip.instructions, trip.instructions_covered, trip.inconclusive = run
+                found += problems
         with self._check("signature") as found:
             problems, trip.signature = checks.signature(original.entries, rebuilt.entries, limits)
             found += problems
@@ -90,19 +94,6 @@ class _Journey:
                 found += checks.reference(
                     self.options.reference, self.files["packed.pack.gz"], limits
                 )
-
-    def _execute(self, original: Jar, rebuilt: Jar) -> None:
-        with self._check("execute") as found:
-            seed = self.options.seed
-            problems, execution = checks.execute(
-                original.entries, rebuilt.entries, seed, self.limits
-            )
-            found += problems
-            self.trip.instructions = execution.instructions
-            self.trip.instructions_covered = execution.covered
-            self.trip.inconclusive = [
-                ": ".join(filter(None, each)) for each in execution.inconclusive
-            ]
 
     def _unpack(self, archive: bytes, name: str) -> Jar:
         """The checks read the bytes of a real jar, as a user would get them."""

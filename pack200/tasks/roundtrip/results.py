@@ -6,6 +6,7 @@ from typing import NamedTuple
 from pack200.errors import printable
 from pack200.packer.options import PackOptions
 from pack200.packer.refusal import PassedClass
+from pack200.values import short_repr
 
 
 class TripOptions(NamedTuple):
@@ -31,6 +32,7 @@ class Problem(NamedTuple):
     lines: tuple[str, ...] = ()
 
 
+@short_repr
 @dataclass
 class Trip:
     """What became of one jar. A figure is `None` if the trip did not get that far."""
@@ -72,6 +74,7 @@ class Trip:
         ]
 
 
+@short_repr
 class Roundtrip(NamedTuple):
     """What `roundtrip` found. In a test: `assert result.ok, str(result)`."""
 

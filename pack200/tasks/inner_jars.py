@@ -1,0 +1,83 @@
+"""Opens the jars and archives among a jar's entries, so that checks can see inside them."""
+
+from collections.abc import Iterator
+from typing import Final, NamedTuple
+
+from pack200.errors import ArchiveError, JarError, Pack200Error, inside
+from pack200.jar.model import Entry, Jar
+from pack200.jar.reader import is_jar
+from pack200.limits import DEFAULT_LIMITS, Limits
+from pack200.tasks.loading import entries
+from pack200.wrappers import sniff
+from pack200.wrappers.expanding import salvage
+
+INSIDE: Final = "!/"
+SAMPLE: Final = 1 << 12  # bytes of a file that tell whether it is an archive
+
+
+class Part(NamedTuple):
+    """A jar at any level."""
+
+    path: str
+    """What comes before its entries' names: nothing, or such as `lib/x.jar!/`."""
+    entries: list[Entry]
+
+
+class InnerJars:
+    """Opens what is inside one jar. The limits bound it and all its levels together."""
+
+    def __init__(self, outer: Jar, limits: Limits) -> None:
+        self.limits = limits
+        self.damaged: list[tuple[str, Pack200Error]] = []
+        """From `parts`: each entry that seemed to hold a jar and could not be opened, and why."""
+        self._entries = self._size = self._opened = self._failed = 0
+        self._outer = [self._counted(entry) for entry in outer.entries]
+
+    def parts(self) -> list[Part]:
+        """The outer jar, and then each jar in it."""
+        return list(self._walk("", self._outer, 1))
+
+    def open(self, entry: Entry, depth: int) -> Jar | None:
+        """The jar that `entry` holds, in memory, if it holds one. The first level's depth is 1."""
+        start = entry.data[:SAMPLE]
+        if not (sniff.kind(start) == "zip" or is_archive(start) or is_jar(entry.data)):
+            return None
+        self.limits.check("nested_archives", depth)
+        self._opened += 1
+        # Work that yields no entry is not counted, so each jar gets a smaller share of it.
+        share = self.limits._replace(
+            decoded_size=self.limits.decoded_size // self._opened,
+            expanded_size=self.limits.expanded_size // (self._failed + 1),
+        )
+        try:
+            jar = entries(entry.data, limits=share).jar
+            return Jar([self._counted(each) for each in jar.entries], jar.prefix, jar.comment)
+        except (ArchiveError, JarError):
+            self._failed += 1
+            raise
+
+    def _walk(self, path: str, found: list[Entry], depth: int) -> Iterator[Part]:
+        yield Part(path, found)
+        for entry in found:
+            try:
+                with inside(path + entry.name):
+                    jar = self.open(entry, depth)
+            except (ArchiveError, JarError) as error:
+                self.damaged.append((entry.name, error))
+                continue
+            if jar is not None:
+                yield from self._walk(path + entry.name + INSIDE, list(jar.entries), depth + 1)
+
+    def _counted(self, entry: Entry) -> Entry:
+        self._entries += 1
+        self._size += len(entry.data)
+        self.limits.check("entries", self._entries)
+        self.limits.check("expanded_size", self._size)
+        return entry
+
+
+def is_archive(start: bytes) -> bool:
+    """Whether a file that starts with this `SAMPLE` is a Pack200 archive, in any wrapper."""
+    if sniff.kind(start) is None:
+        return False
+    return sniff.kind(salvage(start, DEFAULT_LIMITS, SAMPLE)[0]) == "archive"
