@@ -1,9 +1,9 @@
 """A Pack200 (JSR 200) codec that needs no Java. docs/api.md is the guide to these names."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
+TYPE_CHECKING = False  # type checkers know the name; `__main__` must start before `typing` loads
 
 # Each name is imported when it is first used, so that a command loads only what it needs.
 # A test keeps this table and the imports below, which are for type checkers, the same.

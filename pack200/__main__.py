@@ -1,5 +1,26 @@
-"""`python -m pack200`."""
+"""Starts the commands. It imports next to nothing, as even loading can run out of memory."""
 
-from pack200.cli import main
+import os
+from importlib import import_module
 
-main()
+
+def pack200() -> None:
+    _start("pack200.cli")
+
+
+def unpack200() -> None:
+    _start("pack200.cli.jdk.unpack200")
+
+
+def _start(module: str) -> None:
+    try:
+        import_module(module).main()
+    except MemoryError:
+        os.write(2, b"error: out of memory\n")
+    except (ImportError, OSError, SystemError) as error:  # how Python's loaders say the same
+        os.write(2, f"error: short of memory, or badly installed: {error!a}\n".encode())
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    pack200()

@@ -74,8 +74,6 @@ def exit_status(work: Callable[[Report, list[str]], int], arguments: list[str]) 
         return USAGE if isinstance(error, OptionError) else FAILURE
     except OSError as error:
         report.error((error.strerror or str(error)).lower())
-    except ImportError as error:  # also how short memory shows, when a library cannot be mapped
-        report.error(f"cannot load a module: {error}")
     except MemoryError:
         report.error("out of memory")
     return FAILURE

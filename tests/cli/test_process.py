@@ -201,3 +201,20 @@ def test_the_table_of_round_trips_keeps_names_whole(here):
     table = shown[shown.rindex("Jar ") :].splitlines()[:5]
     assert (table[1].split()[0], table[2], table[3].split()[-1]) == ("app.jar", name, "ok")
     assert max(map(len, table)) <= 80
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="caps the address space")
+@pytest.mark.parametrize(
+    "line",
+    ["unpack200 old.pack.gz a.jar", "pack200 pack -q app.jar a.pack", "pack200 unpack . out"],
+)
+@pytest.mark.parametrize("spare", [0, 1, 3, 8])
+def test_short_memory_gives_one_line(here, line, spare):
+    setup = f"""
+import pack200.__main__, resource
+cap = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize() + ({spare} << 20)
+resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+"""
+    done = spawn(*line.split(), setup=setup)
+    if done.returncode or not spare:
+        assert (done.returncode, done.stderr[:7], done.stderr.count(b"\n")) == (1, b"error: ", 1)

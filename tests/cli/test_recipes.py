@@ -14,7 +14,7 @@ import pytest
 
 import pack200 as api
 from kit import fixtures
-from support.commands import ENTRY_POINTS, make_jar, tree
+from support.commands import make_jar, tree
 
 PAGE = (fixtures.CORPUS.parent / "docs" / "recipes.md").read_text("utf-8")
 BLOCKS = {
@@ -114,7 +114,7 @@ def test_a_signed_jar(follow, here):
 
 @pytest.mark.skipif(os.name != "posix", reason="runs a shell script")
 def test_a_script_that_calls_unpack200(here):
-    program = f"#!{sys.executable}\nfrom {ENTRY_POINTS['unpack200']} import main\nmain()\n"
+    program = f"#!{sys.executable}\nfrom pack200.__main__ import unpack200\nunpack200()\n"
     plant({"tools/unpack200": program.encode(), "jdk/bin/java": b"", "lib/a.jar.pack.gz": ARCHIVE})
     os.chmod("tools/unpack200", 0o755)
     environment = os.environ | {"PATH": f"{here}/tools:{os.defpath}", "JAVA_HOME": "jdk"}

@@ -6,12 +6,10 @@ import sys
 import warnings
 import zipfile
 
-ENTRY_POINTS = {"pack200": "pack200.cli", "unpack200": "pack200.cli.jdk.unpack200"}
-
 
 def command_line(program, *arguments, setup=""):
     """What starts `pack200` or `unpack200`, after the Python statements in `setup`."""
-    script = f"{setup}\nfrom {ENTRY_POINTS[program]} import main\nmain()"
+    script = f"{setup}\nfrom pack200.__main__ import {program}\n{program}()"
     return [sys.executable, "-c", script, *map(str, arguments)]
 
 

@@ -11,7 +11,7 @@ from pack200.cli.jdk.flags import COMMON_FLAGS, CommandLine, Flag
 from pack200.cli.output import Report, about
 from pack200.cli.output.results import unpacked_line
 from pack200.cli.process import FAILURE, SUCCESS, exit_status, run_and_exit
-from pack200.errors import FileError, OptionError, Pack200Error
+from pack200.errors import FileError, LimitError, OptionError, Pack200Error
 from pack200.system.files import read_source, reporting
 from pack200.system.output import open_output
 from pack200.tasks.unpack import UnpackOptions, unpack
@@ -27,7 +27,7 @@ FLAGS: Final = (
 )
 EPILOG: Final = """\
 Writes the same jar as the JDK's unpack200, byte for byte. `-` is a pipe. Options are read
-from UNPACK200_FLAGS first. Exit status: 0 success, 1 a write failed, 2 usage, 3 a file
+from UNPACK200_FLAGS first. Exit status: 0 success, 1 a write or memory failed, 2 usage, 3 a file
 cannot be opened, 255 bad input.
 
 Examples:
@@ -66,6 +66,8 @@ def _run(report: Report, arguments: list[str]) -> int:
             raise
         except Pack200Error as error:
             log.failure(about(source, error))
+            if isinstance(error, LimitError) and error.limit is None:  # the machine's, not ours
+                return FAILURE
             if not isinstance(error, FileError):
                 return BAD_INPUT
             return FAILURE if opened else CANNOT_OPEN
