@@ -2,7 +2,7 @@
 
 from typing import Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from pack200.classfile.descriptors import MAX_PARAMETER_SLOTS, split_method, type_end
 from pack200.classfile.mutf8 import decode, encode
@@ -57,6 +57,7 @@ def array_name(class_name: str) -> str:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Signature:
     """A parsed descriptor. A field's reads like that of a method without parameters."""
 
@@ -74,4 +75,5 @@ class Signature:
         self.parameters: Final = [decode(parameter) for parameter in parameters]
         self.result: Final = decode(result)
         self.parameter_kinds: Final = bytes([kind_of(parameter) for parameter in self.parameters])
+        self.receiver_and_kinds: Final = b"L" + self.parameter_kinds
         self.result_kind: Final = kind_of(self.result)

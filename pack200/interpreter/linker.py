@@ -1,6 +1,6 @@
 """Resolves an instruction of a running program, the first time that it is executed."""
 
-from typing import TYPE_CHECKING, Final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -13,39 +13,43 @@ from pack200.interpreter.dispatch import INCOMPATIBLE
 from pack200.interpreter.kinds import Signature
 from pack200.interpreter.lambdas import FACTORY, LAMBDA_BOOTSTRAPS, lambda_class
 from pack200.interpreter.machine import Machine
-from pack200.interpreter.model import OBJECT, JavaClass, Method, Site
+from pack200.interpreter.model import OBJECT, JavaClass, Method
 from pack200.interpreter.resolution import (
     ABSTRACT_METHOD,
     lacking,
-    resolve_field,
     resolve_method,
     resolve_virtual,
 )
-from pack200.interpreter.routine import Instruction
+from pack200.interpreter.routine import Instruction, Routine, Site
+from pack200.interpreter.runtime import Runtime
 from pack200.interpreter.signals import Fault
 from pack200.interpreter.symbols import Reference, Symbols
-
-if TYPE_CHECKING:
-    from pack200.interpreter.runtime import Runtime
 
 _ARRAY_TYPES: Final = {4: "[Z", 5: "[C", 6: "[F", 7: "[D", 8: "[B", 9: "[S", 10: "[I", 11: "[J"}
 _LINK_STEPS: Final = 200
 
 
-def link(vm: "Runtime", method: Method, instruction: Instruction) -> Site:
-    vm.spend(_LINK_STEPS)
-    symbols = vm.routine(method).symbols
+@final
+class Vm(Runtime):
+    """The whole machine: a runtime whose instructions can be linked to it."""
+
+    def link(self, routine: Routine, instruction: Instruction) -> Site:
+        self.spend(_LINK_STEPS)
+        return _link(self, routine.method.owner, routine.symbols, instruction)
+
+
+def _link(vm: Runtime, caller: JavaClass, symbols: Symbols, instruction: Instruction) -> Site:
     opcode, index = instruction.opcode, instruction.operand
     if opcode <= op.LDC2_W:
-        return sites.Constant(vm, instruction.kind, _constant(vm, method.owner, symbols, index))
+        return sites.Constant(vm, instruction.kind, _constant(vm, caller, symbols, index))
     if opcode <= op.PUTFIELD:
         return _link_field(vm, symbols.reference(index), opcode)
     if opcode <= op.INVOKEINTERFACE:
-        return _link_call(vm, method.owner, symbols.reference(index), opcode)
+        return _link_call(vm, caller, symbols.reference(index), opcode)
     if opcode == op.INVOKEDYNAMIC:
         dynamic = symbols.constant(index)
         assert isinstance(dynamic, Dynamic)
-        return sites.DirectCall(vm, _bootstrap(vm, method.owner, dynamic, dynamic.descriptor))
+        return sites.DirectCall(vm, _bootstrap(vm, caller, dynamic, dynamic.descriptor))
     if opcode == op.NEW:
         cls = vm.load(symbols.class_name(index))
         if cls.flags & (ACC_ABSTRACT | ACC_INTERFACE):
@@ -69,7 +73,7 @@ def link_new_array(machine: Machine, symbols: Symbols, instruction: Instruction)
     return sites.NewArray(machine, machine.loader.load(name), max(instruction.extra, 1))
 
 
-def _constant(vm: "Runtime", caller: JavaClass, symbols: Symbols, index: i64) -> object:
+def _constant(vm: Runtime, caller: JavaClass, symbols: Symbols, index: i64) -> object:
     constant = symbols.constant(index)
     if isinstance(constant, str):
         return vm.intern(constant)
@@ -86,17 +90,17 @@ def _constant(vm: "Runtime", caller: JavaClass, symbols: Symbols, index: i64) ->
     return vm.globals[key]
 
 
-def _link_field(vm: "Runtime", reference: Reference, opcode: i64) -> Site:
-    owner = vm.load(reference.owner)
-    field = resolve_field(vm, owner, reference.name, reference.signature.descriptor)
+def _link_field(vm: Runtime, reference: Reference, opcode: i64) -> Site:
+    field = vm.field(reference.owner, reference.name, reference.signature.descriptor)
     if field.is_static != (opcode <= op.PUTSTATIC):
+        owner = vm.load(reference.owner)
         raise _wrong_staticness(field.is_static, f"field {owner.java_name()}.{field.name}")
     if field.is_static:
         return sites.StaticAccess(vm, field, opcode == op.PUTSTATIC)
     return sites.FieldAccess(vm, field, opcode == op.PUTFIELD)
 
 
-def _link_call(vm: "Runtime", caller: JavaClass, reference: Reference, opcode: i64) -> Site:
+def _link_call(vm: Runtime, caller: JavaClass, reference: Reference, opcode: i64) -> Site:
     owner = vm.load(reference.owner)
     is_virtual = opcode == op.INVOKEVIRTUAL or opcode == op.INVOKEINTERFACE
     if opcode == op.INVOKESPECIAL and reference.name != "<init>":
@@ -120,7 +124,7 @@ def _wrong_staticness(is_static: bool, member: str) -> Fault:
     return Fault(INCOMPATIBLE, f"Expected {'non-static' if is_static else 'static'} {member}")
 
 
-def _bootstrap(vm: "Runtime", caller: JavaClass, dynamic: Dynamic, descriptor: str) -> Method:
+def _bootstrap(vm: Runtime, caller: JavaClass, dynamic: Dynamic, descriptor: str) -> Method:
     """The static method that takes a dynamic site's operands."""
     name = f"{dynamic.bootstrap.owner}.{dynamic.bootstrap.name}"
     signature = Signature(descriptor)
@@ -133,5 +137,5 @@ def _bootstrap(vm: "Runtime", caller: JavaClass, dynamic: Dynamic, descriptor: s
     if name not in vm.library.bootstraps:
         raise lacking(f"a way to run the bootstrap method {name}")
     method = Method(vm.load(OBJECT), dynamic.name, signature, ACC_STATIC)
-    method.native = vm.guarded(name, vm.library.bootstraps[name], [dynamic])
+    method.native = vm.call_library(vm.library.bootstraps[name], [dynamic])
     return method

@@ -29,6 +29,7 @@ class Loader:
         self.classes: Final[dict[str, JavaClass]] = {}
         self._outside: Final = outside
         self._limits: Final = limits
+        self._signatures: Final[dict[str, Signature]] = {}
         self._loading: Final[set[str]] = set()
         self._failures: Final[dict[str, Exception]] = {}
 
@@ -74,7 +75,7 @@ class Loader:
     def parse(self, data: bytes) -> JavaClass:
         """Make a class that `load` will not find."""
         file = ClassFile(data)
-        symbols = Symbols(file, self._limits)
+        symbols = Symbols(file, self._signatures, self._limits)
         name = symbols.class_name(file.this_index)
         is_root = name == OBJECT or file.flags & ACC_MODULE != 0
         superclass = None if is_root else symbols.class_name(file.super_index)

@@ -1,6 +1,6 @@
 """The frame stack and the instruction loop.
 
-A subclass supplies the world around the code: `Runtime` a real one, `Sandbox` an invented one.
+A subclass supplies the world around the code: `Runtime` a real one, `World` an invented one.
 """
 
 from typing import Any, Final, final
@@ -21,8 +21,8 @@ from pack200.interpreter.arithmetic import (
 )
 from pack200.interpreter.dispatch import superclasses
 from pack200.interpreter.loader import Loader
-from pack200.interpreter.model import OBJECT, Instance, JavaClass, Method, Site
-from pack200.interpreter.routine import Instruction, Routine, Stack
+from pack200.interpreter.model import OBJECT, Instance, JavaClass, Method
+from pack200.interpreter.routine import Instruction, Routine, Site, Stack
 from pack200.interpreter.signals import BudgetSpent, Fault, Thrown, allow_interrupt
 from pack200.interpreter.slots import CAPACITY, Slots, wrong_type
 from pack200.ints import wrap32
@@ -40,8 +40,7 @@ _HEADROOM: Final = 512  # slots for the arguments of one more call
 class Frame:
     """A call in progress, at the instruction `index`. Its locals start at the slot `base`."""
 
-    def __init__(self, method: Method, routine: Routine) -> None:
-        self.method = method
+    def __init__(self, routine: Routine) -> None:
         self.routine = routine
         self.base: i64 = 0
         self.index: i64 = 0
@@ -59,12 +58,13 @@ class Machine:
         self.slots: Final = Slots()
         self.frames: Final[list[Frame]] = []  # the first `depth` are in use
         self.depth: i64 = 0
+        self.routines: Final[dict[Method, Routine]] = {}  # each decoded when first called
         self.steps = steps  # that are left
         self._observed: Final = observed
         self._alarm: i64 = LONG_MAX  # below this many steps, the loop calls `_attend`
         self._empty_stack: Final = Stack()
 
-    def link(self, method: Method, instruction: Instruction) -> Site:
+    def link(self, routine: Routine, instruction: Instruction) -> Site:
         raise NotImplementedError
 
     def throwable(self, class_name: str, message: str | None) -> Instance:
@@ -101,16 +101,16 @@ class Machine:
         return frame.base + frame.routine.size
 
     def routine(self, method: Method) -> Routine:
-        routine = method.routine
+        routine = self.routines.get(method)
         if routine is None:
-            routine = method.routine = self._decode(method)
+            routine = self.routines[method] = self._decode(method)
         return routine
 
     def run(self, method: Method, arguments: list[Any]) -> Any:
         """Call a bytecode method. An exception that it does not catch comes out as `Thrown`."""
         base, floor = self.top(), self.depth
         self.slots.put_all(base, method.argument_kinds, arguments)
-        self._enter(method, base)
+        self._enter(self.routine(method), base)
         while True:
             try:
                 self._interpret(floor)
@@ -125,9 +125,9 @@ class Machine:
 
     def abandon(self) -> None:
         """Drop any frames that an error has left behind."""
-        for frame in self.frames[: self.depth]:
-            frame.monitors.clear()
-        self.depth = 0
+        while self.depth:
+            self.depth -= 1
+            self.frames[self.depth].monitors.clear()
 
     def _decode(self, method: Method) -> Routine:
         if method.malformation:
@@ -137,19 +137,23 @@ class Machine:
             code = None if symbols is None or member is None else symbols.file.code(member)
             if symbols is None or code is None:
                 raise ExecutionError(f"{printable(str(method))} has no bytecode to run")
-            return Routine(code, symbols, method.signature.result_kind, self._empty_stack)
+            return Routine(method, code, symbols, self._empty_stack)
         except ClassFormatError as error:
-            raise _malformed(method, error) from None
+            raise self._malformed(method, error) from None
 
-    def _enter(self, method: Method, base: i64) -> Frame:
-        routine = self.routine(method)
+    def _malformed(self, method: Method, error: ClassFormatError) -> ClassFormatError:
+        """Such a method is not decoded again."""
+        self.routines.pop(method, None)
+        method.malformation = f"{printable(str(method))}: {error}"
+        return ClassFormatError(method.malformation)
+
+    def _enter(self, routine: Routine, base: i64) -> Frame:
         depth = self.depth
         if depth == MAX_FRAMES or base + routine.size > CAPACITY - _HEADROOM:
             raise Fault(STACK_OVERFLOW)
         if depth == len(self.frames):
-            self.frames.append(Frame(method, routine))
+            self.frames.append(Frame(routine))
         frame = self.frames[depth]
-        frame.method = method
         frame.routine = routine
         frame.base = base
         frame.index = 0
@@ -179,7 +183,7 @@ class Machine:
             elif action == actions.LINKED:
                 site = instruction.site
                 if site is None:
-                    site = instruction.site = self.link(frame.method, instruction)
+                    site = instruction.site = self.link(frame.routine, instruction)
                 callee = site.execute(slot)
                 if callee is not None:
                     frame = self._enter(callee, slot)  # the arguments become its first locals
@@ -255,7 +259,7 @@ class Machine:
                 references[slot] = Instance(self.loader.load(OBJECT), [], address)
                 index = operand
             elif action == actions.LEAVE_SUBROUTINE:
-                index = _leave_subroutine(frame, references[slot])
+                index = self._leave_subroutine(frame, references[slot])
 
     def _attend(self, frame: Frame) -> None:
         if self.steps < 0:
@@ -278,6 +282,18 @@ class Machine:
         if component is None and is_boxed(element):
             self.allocate(BOX_SIZE)
         array.values[slots.wholes[slot + 1]] = element
+
+    def _leave_subroutine(self, frame: Frame, holder: Instance | None) -> i64:
+        address = None if holder is None else holder.state
+        routine, stack = frame.routine, frame.instruction().stack
+        if not isinstance(address, _ReturnAddress) or address.routine is not routine:
+            raise wrong_type()
+        assert stack is not None
+        try:
+            routine.reach(address.index, stack)  # only now is it known which `jsr` this answers
+        except ClassFormatError as error:
+            raise self._malformed(routine.method, error) from None
+        return address.index
 
     def _unwind(self, throwable: Instance, floor: i64) -> None:
         """Leave frames until one has a handler, and set it to continue there."""
@@ -306,31 +322,11 @@ def is_boxed(number: object) -> bool:
     return not isinstance(number, int) or number < -5 or number > 256
 
 
-def _malformed(method: Method, error: ClassFormatError) -> ClassFormatError:
-    """Such a method is neither decoded nor entered again."""
-    method.routine = None
-    method.malformation = f"{printable(str(method))}: {error}"
-    return ClassFormatError(method.malformation)
-
-
 @final
 class _ReturnAddress:
     def __init__(self, routine: Routine, index: i64) -> None:
         self.routine: Final = routine
         self.index: Final = index
-
-
-def _leave_subroutine(frame: Frame, holder: Instance | None) -> i64:
-    address = None if holder is None else holder.state
-    stack = frame.instruction().stack
-    if not isinstance(address, _ReturnAddress) or address.routine is not frame.routine:
-        raise wrong_type()
-    assert stack is not None
-    try:
-        frame.routine.reach(address.index, stack)  # only now is it known which `jsr` this answers
-    except ClassFormatError as error:
-        raise _malformed(frame.method, error) from None
-    return address.index
 
 
 def _use_monitor(frame: Frame, instance: Instance, opcode: i64) -> None:

@@ -1,6 +1,6 @@
 """Classes, their members and their instances."""
 
-from typing import TYPE_CHECKING, Any, Final, final
+from typing import Any, Final, final
 
 from mypy_extensions import i64
 
@@ -18,9 +18,6 @@ from pack200.interpreter.builtin import Builtin, Native
 from pack200.interpreter.kinds import Signature
 from pack200.interpreter.symbols import Symbols
 from pack200.interpreter.text import brief
-
-if TYPE_CHECKING:
-    from pack200.interpreter.routine import Routine
 
 OBJECT: Final = "java/lang/Object"
 STRING: Final = "java/lang/String"
@@ -71,11 +68,11 @@ class Method:
         self.is_static: Final = flags & ACC_STATIC != 0
         self.is_private: Final = flags & ACC_PRIVATE != 0
         self.is_abstract: Final = flags & ACC_ABSTRACT != 0
-        receiver = b"" if self.is_static else b"L"
-        self.argument_kinds: Final = receiver + signature.parameter_kinds
+        self.argument_kinds: Final = (
+            signature.parameter_kinds if self.is_static else signature.receiver_and_kinds
+        )
         self.member: Member | None = None
         self.native: Native | None = None
-        self.routine: Routine | None = None  # decoded when first called
         self.malformation = ""  # why decoding failed
 
     def has_bytecode(self) -> bool:
@@ -135,7 +132,7 @@ class JavaClass:
         descriptor = signature.descriptor
         method = self.methods.get((name, descriptor))
         builtin = self.builtin
-        if method is not None or builtin is None:
+        if method is not None or builtin is None or not (builtin.methods or builtin.statics):
             return method
         for key in (name + descriptor, name + descriptor[: -len(signature.result)]):
             native = builtin.methods.get(key) or builtin.statics.get(key)
@@ -145,11 +142,3 @@ class JavaClass:
                 method.native = native
                 break
         return method
-
-
-class Site:
-    """What an instruction that names a constant has been resolved to."""
-
-    def execute(self, slot: i64) -> Method | None:
-        """Act on the operands from `slot` up, or return the bytecode method that takes them."""
-        raise NotImplementedError

@@ -11,6 +11,7 @@ from pack200.interpreter.budget import DEFAULT_BUDGET, Budget
 from pack200.interpreter.builtin import Library
 from pack200.interpreter.dispatch import find_method
 from pack200.interpreter.kinds import Signature
+from pack200.interpreter.linker import Vm
 from pack200.interpreter.machine import Frame
 from pack200.interpreter.model import Instance, JavaClass, Method
 from pack200.interpreter.runtime import Runtime
@@ -41,7 +42,7 @@ def run_main(
     def write_units(stream: int, units: str) -> None:
         write(stream, from_units(units))
 
-    vm = Runtime(classes, library, write_units, budget.steps, budget.heap, limits, observer)
+    vm = Vm(classes, library, write_units, budget.steps, budget.heap, limits, observer)
     try:
         with room_to_recurse():
             return _launch(vm, main_class.replace(".", "/"), arguments)

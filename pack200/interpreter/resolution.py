@@ -1,37 +1,21 @@
 """Finds a program's members, and tells its own faults from gaps in the library."""
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
-from pack200.classfile.reader import ACC_ABSTRACT, ACC_PUBLIC, ACC_STATIC
-from pack200.errors import ExecutionError, printable
-from pack200.interpreter.dispatch import INCOMPATIBLE, find_field, find_method, select
+from pack200.classfile.reader import ACC_ABSTRACT, ACC_PUBLIC
+from pack200.errors import ClassFormatError, ExecutionError, printable
+from pack200.interpreter.dispatch import INCOMPATIBLE, find_method, select
 from pack200.interpreter.kinds import Signature
-from pack200.interpreter.model import OBJECT, Field, JavaClass, Method
+from pack200.interpreter.model import OBJECT, JavaClass, Method
 from pack200.interpreter.signals import Fault
 
-if TYPE_CHECKING:
-    from pack200.interpreter.runtime import Runtime
-
 ABSTRACT_METHOD: Final = "java/lang/AbstractMethodError"
-
-
-def resolve_field(vm: "Runtime", cls: JavaClass, name: str, descriptor: str) -> Field:
-    field = find_field(cls, name, descriptor)
-    if field is not None:
-        return field
-    for ancestor in cls.ancestors:
-        if ancestor.builtin is not None and name in ancestor.builtin.fields:
-            field = Field(ancestor, name, descriptor, ACC_STATIC)
-            field.value = vm.fit(field.kind, ancestor.builtin.fields[name](vm))
-            ancestor.fields[name, descriptor] = field
-            return field
-    raise _missing(cls, name, "java/lang/NoSuchFieldError")
 
 
 def resolve_method(cls: JavaClass, name: str, signature: Signature) -> Method:
     method = find_method(cls, name, signature)
     if method is None:
-        raise _missing(cls, name + signature.descriptor, "java/lang/NoSuchMethodError")
+        raise missing(cls, name + signature.descriptor, "java/lang/NoSuchMethodError")
     return method
 
 
@@ -62,13 +46,18 @@ def lacking(what: str) -> ExecutionError:
     return ExecutionError(f"the built-in Java library lacks {printable(what)}")
 
 
+def misuse(what: str) -> ClassFormatError:
+    """For a use of the library that no compiler would have written."""
+    return ClassFormatError(f"the program misuses the Java library: {printable(what)}")
+
+
 def _leans_on_library(cls: JavaClass) -> bool:
     return cls.builtin is not None or any(
         ancestor.builtin is not None and ancestor.name != OBJECT for ancestor in cls.ancestors
     )
 
 
-def _missing(cls: JavaClass, member: str, error_class: str) -> Exception:
+def missing(cls: JavaClass, member: str, error_class: str) -> Exception:
     if _leans_on_library(cls):
         return lacking(f"{cls.name}.{member}")
     return Fault(error_class, f"{cls.java_name()}.{member}")

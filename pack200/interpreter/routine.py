@@ -4,7 +4,7 @@ Decoding follows every path and works out the operand stack before each instruct
 each operand a fixed slot in the frame, and keeps unverified code inside its frame.
 """
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from librt.strings import read_i8, read_i16_be, read_u16_be
 from librt.vecs import append, vec
@@ -18,10 +18,9 @@ from pack200.classfile.reader import MAX_CODE, Code
 from pack200.errors import ClassFormatError
 from pack200.interpreter import actions, kinds
 from pack200.interpreter.actions import BEHAVIOURS
+from pack200.interpreter.kinds import Signature
+from pack200.interpreter.model import Method
 from pack200.interpreter.symbols import Symbols
-
-if TYPE_CHECKING:
-    from pack200.interpreter.model import Site
 
 SECOND_HALF: Final = 45  # the kind of the upper slot of a long or a double
 
@@ -67,6 +66,14 @@ class Stack:
         return stack
 
 
+class Site:
+    """What an instruction that names a constant has been resolved to."""
+
+    def execute(self, slot: i64) -> "Routine | None":
+        """Act on the operands from `slot` up, or return the code that takes them."""
+        raise NotImplementedError
+
+
 @final
 class Instruction:
     """`slot` is where the first operand lies in the frame, and where the result goes."""
@@ -85,6 +92,16 @@ class Instruction:
         self.stack: Stack | None = None  # None until a path reaches the instruction
         self.site: Site | None = None
 
+    def falls_through(self) -> bool:
+        return not actions.GOTO <= self.action <= actions.THROW
+
+    def jumps(self) -> bool:
+        return actions.IF_ZERO <= self.action <= actions.CALL_SUBROUTINE
+
+    def targets(self) -> list[int]:
+        """Where an instruction that jumps may lead, once it has been reached."""
+        return [self.operand] if self.cases is None else [self.operand, *self.cases.values()]
+
 
 @final
 class Catch:
@@ -101,16 +118,16 @@ class Catch:
 class Routine:
     """Targets are indexes into `instructions`. A frame is the locals, then the operand stack."""
 
-    def __init__(self, code: Code, symbols: Symbols, result_kind: i64, empty: Stack) -> None:
+    def __init__(self, method: Method, code: Code, symbols: Symbols, empty: Stack) -> None:
         if len(code.bytecode) > MAX_CODE:
             raise ClassFormatError("the code is longer than 65535 bytes")
+        self.method: Final = method
         self.code: Final = code
         self.symbols: Final = symbols
         self.locals: Final = code.max_locals
         self.size: Final = code.max_locals + code.max_stack + 1  # `swap` needs a spare slot
         self.catches: Final[list[Catch]] = []
-        self._result_kind: Final = result_kind
-        self._indexes: Final = [-1] * len(code.bytecode)
+        self._indexes: Final = vec[i64]([-1] * len(code.bytecode))
         self.instructions: Final = _decode(code.bytecode, self._indexes)
         self.reach(self._index_at(0), empty)
         for row in code.handlers:
@@ -120,26 +137,21 @@ class Routine:
 
     def reach(self, start: i64, stack: Stack) -> None:
         """Prepare all that can follow when the instruction at `start` meets this stack."""
-        pending: list[int] = []
-        self._merge(start, stack, pending)
+        pending: list[int] = [start] if self._merge(start, stack) else []
         while pending:
             index: i64 = pending.pop()
-            after = self._prepare(self.instructions[index])
-            for successor in self.successors(index):
-                self._merge(successor, after, pending)
+            while True:
+                instruction = self.instructions[index]
+                after = self._prepare(instruction)
+                index += 1
+                goes_on = instruction.falls_through() and self._merge(index, after)
+                if instruction.jumps():
+                    pending += [each for each in instruction.targets() if self._merge(each, after)]
+                if not goes_on:
+                    break
 
-    def successors(self, index: i64) -> list[int]:
-        """Where an instruction that has been reached may lead, short of throwing."""
-        instruction = self.instructions[index]
-        action = instruction.action
-        found: list[int] = [] if actions.GOTO <= action <= actions.THROW else [index + 1]
-        if actions.IF_ZERO <= action <= actions.CALL_SUBROUTINE:
-            found.append(instruction.operand)
-        if instruction.cases is not None:
-            found.extend(instruction.cases.values())
-        return found
-
-    def _merge(self, index: i64, stack: Stack, pending: list[int]) -> None:
+    def _merge(self, index: i64, stack: Stack) -> bool:
+        """Whether this is the first path to reach the instruction."""
         if index == len(self.instructions):
             raise ClassFormatError("execution runs past the end of the code")
         if stack.depth > self.code.max_stack:
@@ -147,9 +159,10 @@ class Routine:
         instruction = self.instructions[index]
         if instruction.stack is None:
             instruction.stack = stack
-            pending.append(index)
-        elif instruction.stack is not stack:
+            return True
+        if instruction.stack is not stack:
             raise ClassFormatError("two paths meet with different operand stacks")
+        return False
 
     def _index_at(self, pc: i64) -> i64:
         if pc < 0 or pc >= len(self._indexes) or self._indexes[pc] < 0:
@@ -174,12 +187,13 @@ class Routine:
                 switch.key(case): self._index_at(switch.target(case))
                 for case in range(switch.count)
             }
-        elif actions.IF_ZERO <= action <= actions.CALL_SUBROUTINE:
+        elif instruction.jumps():
             instruction.operand = self._index_at(branch_target(self.code.bytecode, instruction.pc))
         elif action == actions.RETURN:
-            if instruction.kind != kinds.widened(self._result_kind):
+            result_kind = self.method.signature.result_kind
+            if instruction.kind != kinds.widened(result_kind):
                 raise ClassFormatError("the wrong kind of value is returned")
-            instruction.kind = self._result_kind
+            instruction.kind = result_kind
         return after
 
     def _check_local(self, index: i64) -> None:
@@ -248,17 +262,22 @@ class Routine:
             )
         if not fits:
             raise ClassFormatError("an instruction names the wrong kind of constant")
-        receiver = b"L" if has_receiver(opcode) else b""
-        if opcode == op.PUTFIELD or opcode == op.PUTSTATIC:
-            return receiver + bytes([signature.result_kind]), kinds.VOID
-        return receiver + signature.parameter_kinds, signature.result_kind
+        writes = opcode == op.PUTFIELD or opcode == op.PUTSTATIC
+        return operand_kinds(opcode, signature), kinds.VOID if writes else signature.result_kind
+
+
+def operand_kinds(opcode: i64, signature: Signature) -> bytes:
+    """What a field access or a call pops."""
+    if opcode == op.PUTFIELD or opcode == op.PUTSTATIC:
+        return (b"L" if opcode == op.PUTFIELD else b"") + bytes([signature.result_kind])
+    return signature.receiver_and_kinds if has_receiver(opcode) else signature.parameter_kinds
 
 
 def has_receiver(opcode: i64) -> bool:
     return op.GETFIELD <= opcode <= op.INVOKESPECIAL or opcode == op.INVOKEINTERFACE
 
 
-def _decode(bytecode: bytes, indexes: list[int]) -> vec[Instruction]:
+def _decode(bytecode: bytes, indexes: vec[i64]) -> vec[Instruction]:
     """Also notes each instruction's index at its offset."""
     instructions = vec[Instruction]()
     pc: i64 = 0

@@ -5,47 +5,41 @@ from typing import Any, Final
 
 from mypy_extensions import i64
 
-from pack200.errors import ExecutionError, printable
+from pack200.classfile.reader import ACC_STATIC
 from pack200.interpreter import heap, kinds
 from pack200.interpreter.arithmetic import narrow, to_float, to_long
 from pack200.interpreter.builtin import Builtin, Library, Native
-from pack200.interpreter.dispatch import interfaces_with_code, superclasses
+from pack200.interpreter.dispatch import find_field, interfaces_with_code, superclasses
 from pack200.interpreter.kinds import Signature
-from pack200.interpreter.linker import link
 from pack200.interpreter.loader import Loader
 from pack200.interpreter.machine import STACK_OVERFLOW, Frame, Machine
-from pack200.interpreter.model import STRING, Instance, JavaClass, Method, Site
+from pack200.interpreter.model import STRING, Field, Instance, JavaClass, Method
 from pack200.interpreter.resolution import (
     lacking,
-    resolve_field,
+    missing,
+    misuse,
     resolve_method,
     resolve_virtual,
     select_method,
 )
-from pack200.interpreter.routine import Instruction
 from pack200.interpreter.signals import Fault, Thrown
 from pack200.interpreter.slots import CAPACITY, wrong_type
+from pack200.interpreter.text import brief
 from pack200.limits import Limits
 
 MAX_CALLBACKS: Final = 256
 """Calls from Python, and class initialisers, inside one another. These use the host's stack."""
 
 _PLATFORM: Final = ("java/", "javax/", "jdk/", "sun/")
+_ANY_OBJECT: Final = "Ljava/lang/Object;"
 _NATIVE_STEPS: Final = 50  # about what a call into Python costs
-_MISUSE: Final = (
-    ArithmeticError,
-    AssertionError,
-    AttributeError,
-    LookupError,
-    TypeError,
-    ValueError,
-)
 
 
 class Runtime(Machine):
     """Methods are named with their descriptors, as in `compareTo(Ljava/lang/Object;)I`.
 
     Any call may raise `Thrown` or `Fault`. Arguments are fitted as a native's result is.
+    Bytecode runs only in the subclass `Vm`, which links it.
     """
 
     def __init__(
@@ -209,20 +203,38 @@ class Runtime(Machine):
             if not isinstance(value, str):
                 raise wrong_type()
             return self.string(value)
+        if isinstance(value, int):
+            value = to_long(int(value))
+        elif not isinstance(value, float) or not kinds.is_real(kind):
+            raise wrong_type()  # the program has named a native by another result type
         if kinds.is_real(kind):
             return float(value) if kind == kinds.DOUBLE else to_float(float(value))
-        return narrow(kind, to_long(int(value)))
+        return narrow(kind, value)
 
     # Fields
 
+    def field(self, owner: str, name: str, descriptor: str) -> Field:
+        """A field of the library gets its value when it is first named."""
+        cls = self.load(owner)
+        field = find_field(cls, name, descriptor)
+        if field is not None:
+            return field
+        for ancestor in cls.ancestors:
+            if ancestor.builtin is not None and name in ancestor.builtin.fields:
+                field = Field(ancestor, name, descriptor, ACC_STATIC)
+                field.value = self.fit(field.kind, ancestor.builtin.fields[name](self))
+                ancestor.fields[name, descriptor] = field
+                return field
+        raise missing(cls, name, "java/lang/NoSuchFieldError")
+
     def get_field(self, instance: Instance, owner: str, name: str, descriptor: str) -> Any:
-        field = resolve_field(self, self.load(owner), name, descriptor)
+        field = self.field(owner, name, descriptor)
         if field.is_static or not instance.cls.is_subtype_of(field.owner):
             raise wrong_type()
         return instance.values[field.index]
 
     def get_static(self, owner: str, name: str, descriptor: str) -> Any:
-        field = resolve_field(self, self.load(owner), name, descriptor)
+        field = self.field(owner, name, descriptor)
         self.initialize(field.owner)
         return field.value
 
@@ -270,27 +282,25 @@ class Runtime(Machine):
 
     def call_native(self, method: Method, arguments: list[Any]) -> Any:
         assert method.native is not None
-        self._check_arrays(method.signature.parameters, arguments)
-        return self.guarded(method, method.native, arguments, method.signature.result_kind)
+        self._check_types(method, arguments)
+        return self.fit(method.signature.result_kind, self.call_library(method.native, arguments))
 
-    def guarded(self, name: object, native: Native, arguments: list[Any], kind: i64 = 0) -> Any:
-        """Call the library, and fit the result if it has a `kind`."""
+    def call_library(self, native: Native, arguments: list[Any]) -> Any:
         self.spend(_NATIVE_STEPS)
         try:
-            result = native(self, *arguments)
-            return self.fit(kind, result) if kind else result
+            return native(self, *arguments)
         except RecursionError:
             raise Fault(STACK_OVERFLOW) from None
-        except _MISUSE as error:  # nothing has verified that the arguments are what they should be
-            raise ExecutionError(f"{printable(str(name))} cannot use its arguments") from error
 
-    def _check_arrays(self, parameters: list[str], arguments: list[Any]) -> None:
-        """A native that took one kind of array for another would fill it with the wrong values."""
+    def _check_types(self, method: Method, arguments: list[Any]) -> None:
+        """Nothing has verified the program, and a native relies on its descriptor."""
+        parameters = method.signature.parameters
         for at, parameter in enumerate(parameters):
-            if parameter.startswith("["):
-                value = arguments[at - len(parameters)]
-                if value is not None and not self.is_instance(value, parameter):
-                    raise wrong_type()
+            value = arguments[at - len(parameters)]
+            if isinstance(value, Instance) and parameter != _ANY_OBJECT:
+                wanted = kinds.class_name_of(parameter)
+                if value.cls.name != wanted and not self.is_instance(value, wanted):
+                    raise misuse(f"{method} is given the wrong type, {brief(value.cls.name)}")
 
     def _descend(self) -> None:
         if self._callbacks >= MAX_CALLBACKS:
@@ -303,9 +313,6 @@ class Runtime(Machine):
         self._write(stream, units)
 
     # What the machine asks of its world
-
-    def link(self, method: Method, instruction: Instruction) -> Site:
-        return link(self, method, instruction)
 
     def observe(self, frame: Frame) -> None:
         if self._observer is not None:
@@ -324,7 +331,7 @@ class Runtime(Machine):
         """The innermost bytecode methods in progress, each with its current offset."""
         frames = self.frames[max(int(self.depth) - limit, 0) : self.depth]
         self.spend(len(frames))
-        return [(frame.method, frame.instruction().pc) for frame in reversed(frames)]
+        return [(frame.routine.method, frame.instruction().pc) for frame in reversed(frames)]
 
 
 def _builtin(library: Library, name: str) -> Builtin:

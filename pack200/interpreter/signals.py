@@ -5,13 +5,10 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from pack200.errors import LimitError, printable
+from pack200.interpreter.model import Instance
 from pack200.interpreter.text import brief
-
-if TYPE_CHECKING:
-    from pack200.interpreter.model import Instance
 
 _HOST_FRAMES = 8192  # 256 callbacks from the library, and then as many superclasses to load
 
@@ -30,7 +27,7 @@ class Fault(Exception):
 class Thrown(Exception):
     """A Java exception on its way to a handler."""
 
-    def __init__(self, throwable: "Instance") -> None:
+    def __init__(self, throwable: Instance) -> None:
         self.throwable = throwable
 
 

@@ -1,18 +1,17 @@
 """Resolved instructions of a running program."""
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
 from pack200.interpreter import kinds
 from pack200.interpreter.machine import Machine
-from pack200.interpreter.model import Field, Instance, JavaClass, Method, Site
+from pack200.interpreter.model import Field, Instance, JavaClass, Method
 from pack200.interpreter.resolution import select_method
+from pack200.interpreter.routine import Routine, Site
+from pack200.interpreter.runtime import Runtime
 from pack200.interpreter.signals import Fault
 from pack200.interpreter.slots import wrong_type
-
-if TYPE_CHECKING:
-    from pack200.interpreter.runtime import Runtime
 
 
 @final
@@ -22,19 +21,19 @@ class Constant(Site):
         self.kind: Final = kind
         self.value: Final = value
 
-    def execute(self, slot: i64) -> Method | None:
+    def execute(self, slot: i64) -> Routine | None:
         self.slots.put(slot, self.kind, self.value)
         return None
 
 
 @final
 class StaticAccess(Site):
-    def __init__(self, vm: "Runtime", field: Field, writes: bool) -> None:
+    def __init__(self, vm: Runtime, field: Field, writes: bool) -> None:
         self.vm: Final = vm
         self.field: Final = field
         self.writes: Final = writes
 
-    def execute(self, slot: i64) -> Method | None:
+    def execute(self, slot: i64) -> Routine | None:
         field = self.field
         self.vm.initialize(field.owner)
         if self.writes:
@@ -46,13 +45,13 @@ class StaticAccess(Site):
 
 @final
 class FieldAccess(Site):
-    def __init__(self, vm: "Runtime", field: Field, writes: bool) -> None:
+    def __init__(self, vm: Runtime, field: Field, writes: bool) -> None:
         self.slots: Final = vm.slots
         self.field: Final = field
         self.writes: Final = writes
         self.checked = field.owner  # the latest class known to have the field
 
-    def execute(self, slot: i64) -> Method | None:
+    def execute(self, slot: i64) -> Routine | None:
         field = self.field
         instance = self.slots.instance(slot)
         if instance.cls is not self.checked:
@@ -66,54 +65,60 @@ class FieldAccess(Site):
         return None
 
 
+class _Call(Site):
+    def __init__(self, vm: Runtime, method: Method) -> None:
+        self.vm: Final = vm
+        self.method = method
+        self.routine: Routine | None = None
+
+    @final
+    def call(self, slot: i64) -> Routine | None:
+        vm, method = self.vm, self.method
+        if method.native is not None:
+            result = vm.call_native(method, vm.slots.get_all(slot, method.argument_kinds))
+            vm.slots.put(slot, method.signature.result_kind, result)
+            return None
+        routine = self.routine
+        if routine is None or routine.method is not method:
+            routine = self.routine = vm.routine(method)
+        return routine
+
+
 @final
-class DirectCall(Site):
+class DirectCall(_Call):
     """`invokestatic`, `invokespecial` and `invokedynamic`."""
 
-    def __init__(self, vm: "Runtime", method: Method) -> None:
-        self.vm: Final = vm
-        self.method: Final = method
-
-    def execute(self, slot: i64) -> Method | None:
+    def execute(self, slot: i64) -> Routine | None:
         method = self.method
         if method.is_static:
             self.vm.initialize(method.owner)
         elif not self.vm.slots.instance(slot).cls.is_subtype_of(method.owner):
             raise wrong_type()
-        return _call(self.vm, method, slot)
+        return self.call(slot)
 
 
 @final
-class VirtualCall(Site):
-    def __init__(self, vm: "Runtime", resolved: Method) -> None:
-        self.vm: Final = vm
+class VirtualCall(_Call):
+    def __init__(self, vm: Runtime, resolved: Method) -> None:
+        super().__init__(vm, resolved)
         self.resolved: Final = resolved
-        self.receiver: JavaClass | None = None  # the latest, whose method is `selected`
-        self.selected = resolved
+        self.receiver: JavaClass | None = None  # the latest, which selected `method`
 
-    def execute(self, slot: i64) -> Method | None:
+    def execute(self, slot: i64) -> Routine | None:
         cls = self.vm.slots.instance(slot).cls
         if cls is not self.receiver:
-            self.selected = select_method(cls, self.resolved)
+            self.method = select_method(cls, self.resolved)
             self.receiver = cls
-        return _call(self.vm, self.selected, slot)
-
-
-def _call(vm: "Runtime", method: Method, slot: i64) -> Method | None:
-    if method.native is None:
-        return method
-    result = vm.call_native(method, vm.slots.get_all(slot, method.argument_kinds))
-    vm.slots.put(slot, method.signature.result_kind, result)
-    return None
+        return self.call(slot)
 
 
 @final
 class NewObject(Site):
-    def __init__(self, vm: "Runtime", cls: JavaClass) -> None:
+    def __init__(self, vm: Runtime, cls: JavaClass) -> None:
         self.vm: Final = vm
         self.cls: Final = cls
 
-    def execute(self, slot: i64) -> Method | None:
+    def execute(self, slot: i64) -> Routine | None:
         self.vm.initialize(self.cls)
         self.vm.slots.references[slot] = self.vm.instantiate(self.cls)
         return None
@@ -126,7 +131,7 @@ class NewArray(Site):
         self.cls: Final = cls
         self.kinds: Final = b"I" * dimensions
 
-    def execute(self, slot: i64) -> Method | None:
+    def execute(self, slot: i64) -> Routine | None:
         lengths: list[int] = self.vm.slots.get_all(slot, self.kinds)
         for length in lengths:
             if length < 0:
@@ -150,13 +155,13 @@ class NewArray(Site):
 class TypeTest(Site):
     """`checkcast` and `instanceof`. The class is not loaded for as long as only null comes."""
 
-    def __init__(self, vm: "Runtime", class_name: str, is_cast: bool) -> None:
+    def __init__(self, vm: Runtime, class_name: str, is_cast: bool) -> None:
         self.vm: Final = vm
         self.class_name: Final = class_name
         self.is_cast: Final = is_cast
         self.cls: JavaClass | None = None
 
-    def execute(self, slot: i64) -> Method | None:
+    def execute(self, slot: i64) -> Routine | None:
         instance = self.vm.slots.references[slot]
         passes = False
         if instance is not None:

@@ -3,7 +3,7 @@
 from typing import Final, final
 
 from librt.strings import read_f32_be, read_f64_be
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from pack200.classfile import constants as cp
 from pack200.classfile.mutf8 import decode
@@ -28,6 +28,7 @@ _CONSTANT_KINDS: Final = {
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Reference:
     """A field or method as an instruction names it."""
 
@@ -39,21 +40,22 @@ class Reference:
 
 @final
 class Symbols:
-    """Decodes each text once, however many constants share it."""
+    """Decodes each text once, however many constants share it. Classes share `signatures`."""
 
-    def __init__(self, file: ClassFile, limits: Limits) -> None:
+    def __init__(self, file: ClassFile, signatures: dict[str, Signature], limits: Limits) -> None:
         self.file: Final = file
         self.pool: Final = file.pool
         self._limits: Final = limits
-        self._texts: Final[dict[int, str]] = {}
+        self._texts: Final[list[str | None]] = [None] * file.pool.count
+        self._references: Final[list[Reference | None]] = [None] * file.pool.count
         self._strings: Final[dict[int, str]] = {}
-        self._signatures: Final[dict[int, Signature]] = {}
+        self._signatures: Final = signatures
         self._bootstraps: list[BootstrapMethod] | None = None
         self._begun: Final[set[int]] = set()
         self._arguments: Final[dict[int, tuple[object, ...]]] = {}
 
     def text(self, index: i64) -> str:
-        text = self._texts.get(index)
+        text = self._texts[index] if index < len(self._texts) else None
         if text is None:
             text = self._texts[index] = decode(self.pool.utf8(index))
         return text
@@ -62,15 +64,22 @@ class Symbols:
         return self.text(self.pool.first(index, cp.CLASS))
 
     def signature(self, index: i64, is_method: bool) -> Signature:
-        signature = self._signatures.get(index)
+        descriptor = self.text(index)
+        signature = self._signatures.get(descriptor)
         if signature is None:
-            signature = self._signatures[index] = Signature(self.text(index))
+            signature = self._signatures[descriptor] = Signature(descriptor)
         if signature.is_method != is_method:
             raise ClassFormatError("a method's descriptor and a field's are mixed up")
         return signature
 
     def reference(self, index: i64) -> Reference:
         """A field, a method or, with no owner, a dynamic constant or call site."""
+        reference = self._references[index] if index < len(self._references) else None
+        if reference is None:
+            reference = self._references[index] = self._read_reference(index)
+        return reference
+
+    def _read_reference(self, index: i64) -> Reference:
         pool = self.pool
         tag = pool.tag(index)
         owner = ""

@@ -19,7 +19,7 @@ _LONGEST_STRING: Final = 40
 def trace_line(machine: Machine, frame: Frame) -> str:
     """Such as `Sum.main  4: imul  [3, 2]`."""
     routine, instruction = frame.routine, frame.instruction()
-    place = printable(f"{frame.method.owner.name}.{frame.method.name}")
+    place = printable(f"{routine.method.owner.name}.{routine.method.name}")
     text = describe_instruction(routine.symbols.pool, routine.code.bytecode, instruction.pc)
     operands = []
     stack = instruction.stack

@@ -1,13 +1,13 @@
 """What javac leaves to `invokedynamic`, but for lambdas: concatenation, records and switches."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from pack200.interpreter.builtin import ClassName, Dynamic, Native
+from pack200.interpreter.builtin import ClassName, Dynamic, MethodHandle, Native
 from pack200.interpreter.kinds import Signature, class_name_of
 from pack200.interpreter.model import STRING, Instance
-from pack200.interpreter.resolution import lacking
+from pack200.interpreter.resolution import lacking, misuse
 from pack200.interpreter.runtime import Runtime
 from pack200.javalib.core import enum_class, enum_name, simple_name
 from pack200.javalib.faults import check_index, not_null
@@ -23,6 +23,13 @@ from pack200.javalib.values import (
 )
 
 _OPERAND, _CONSTANT = "\1", "\2"  # their marks in a recipe
+
+
+def _expect(site: Dynamic, arguments: Sequence[type], operands: bytes) -> None:
+    """Refuse a site unless its arguments are of these types, and its operands of these kinds."""
+    given = Signature(site.descriptor).parameter_kinds
+    if [*map(type, site.arguments)] != [*arguments] or given != operands:
+        raise misuse(f"{site.name}{site.descriptor} does not fit {site.bootstrap.name}")
 
 
 def _concatenation(vm: Runtime, site: Dynamic) -> Native:
@@ -46,6 +53,8 @@ def _concatenation(vm: Runtime, site: Dynamic) -> Native:
 
 
 def _record_method(vm: Runtime, site: Dynamic) -> Native:
+    types = [ClassName, str, *[MethodHandle] * (len(site.arguments) - 2)]
+    _expect(site, types, b"LL" if site.name == "equals" else b"L")
     record, names, *getters = site.arguments
 
     def components(this: Value) -> Iterator[tuple[Any, str]]:
@@ -68,6 +77,8 @@ def _record_method(vm: Runtime, site: Dynamic) -> Native:
         )
 
     methods: dict[str, Native] = {"toString": to_string, "hashCode": hash_code, "equals": equals}
+    if site.name not in methods:
+        raise misuse(f"a record has no built-in method {site.name}")
     return methods[site.name]
 
 
@@ -90,7 +101,7 @@ def _label_test(vm: Runtime, label: Any, names_constants: bool) -> Callable[[Ins
 
 def _switch(vm: Runtime, site: Dynamic) -> Native:
     """The site gives the first label from `start` on that fits, or -1 for null."""
-    if len(Signature(site.descriptor).parameters[0]) == 1:
+    if Signature(site.descriptor).parameter_kinds != b"LI":
         raise lacking("switches on primitive type patterns")
     vm.spend(LOOP_STEPS * len(site.arguments))
     tests = [
@@ -111,6 +122,7 @@ def _switch(vm: Runtime, site: Dynamic) -> Native:
 
 def _static_final(vm: Runtime, site: Dynamic) -> Native:
     """The field's class is an argument, unless it is the field's own type."""
+    _expect(site, [ClassName] if site.arguments else [], b"")
     owner = site.arguments[0].name if site.arguments else class_name_of(site.descriptor)
     return lambda vm: vm.get_static(owner, site.name, site.descriptor)
 
@@ -118,7 +130,7 @@ def _static_final(vm: Runtime, site: Dynamic) -> Native:
 BOOTSTRAPS: dict[str, Callable[..., Native]] = {
     "java/lang/invoke/ConstantBootstraps.enumConstant": _static_final,
     "java/lang/invoke/ConstantBootstraps.getStaticFinal": _static_final,
-    "java/lang/invoke/ConstantBootstraps.nullConstant": lambda vm, site: lambda vm: None,
+    "java/lang/invoke/ConstantBootstraps.nullConstant": lambda vm, site: lambda vm, *_: None,
     "java/lang/invoke/StringConcatFactory.makeConcat": _concatenation,
     "java/lang/invoke/StringConcatFactory.makeConcatWithConstants": _concatenation,
     "java/lang/runtime/ObjectMethods.bootstrap": _record_method,

@@ -10,7 +10,7 @@ from pack200.interpreter.runtime import Runtime
 from pack200.javalib.faults import fault
 from pack200.javalib.floats import double_bits, float_bits, parse_float
 from pack200.javalib.maths import greater, lesser
-from pack200.javalib.notation import ABSTRACT, PRIMITIVES, Class, Methods
+from pack200.javalib.notation import ABSTRACT, PRIMITIVES, Class, Methods, state_of
 from pack200.javalib.text import characters
 from pack200.javalib.values import (
     BITS,
@@ -145,14 +145,17 @@ _BOOLEANS = {"TRUE": lambda vm: box(vm, "Z", 1), "FALSE": lambda vm: box(vm, "Z"
 
 def _box_class(name: str, kind: str) -> Class:
     java = BOXES[kind]
+    state = float if kind in "FD" else int
     is_number = kind not in "ZC"
     methods: dict[str, Callable[..., Any]] = {
         f"<init>({name})": lambda value: value,
         f"compareTo(Object|{java.rpartition('/')[2]}?)": lambda vm, value, other: compare(
-            vm, value, cast(vm, other, java).state, kind
+            vm, value, state_of(cast(vm, other, java), state), kind
         ),
         "equals(Object)": lambda vm, value, other: (
-            other is not None and other.cls.name == java and equal(vm, value, other.state, kind)
+            other is not None
+            and other.cls.name == java
+            and equal(vm, value, state_of(other, state), kind)
         ),
         "hashCode()": lambda vm, value: hash_of(vm, value, kind),
         "toString()": lambda vm, value: text_of(vm, value, kind),
@@ -185,7 +188,7 @@ def _box_class(name: str, kind: str) -> Class:
         java,
         "Number" if is_number else "Object",
         "Comparable Serializable",
-        state=float if kind in "FD" else int,
+        state=state,
         methods=methods,
         statics=statics,
         fields=_BOOLEANS if kind == "Z" else {},

@@ -94,12 +94,15 @@ def enum_class(constant: Instance) -> JavaClass:
 
 def enum_constants(vm: Runtime, cls: JavaClass) -> Instance:
     require(_is_enum(cls), f"{cls.java_name()} is not an enum class")
-    constants: Value = vm.call_static(cls.name, f"values()[L{cls.name};")
-    return not_null(constants)
+    return cast(vm, vm.call_static(cls.name, f"values()[L{cls.name};"), f"[L{cls.name};")
 
 
 def enum_name(vm: Runtime, constant: Value) -> str:
     return vm.text(state_of(constant, tuple)[0])
+
+
+def ordinal_of(constant: Value) -> int:
+    return int(state_of(constant, tuple)[1])
 
 
 def _enum_value(vm: Runtime, cls: JavaClass, name: Value) -> Any:
@@ -115,7 +118,7 @@ def _compare_enums(vm: Runtime, this: Instance, other: Value) -> int:
     constant = cast(vm, other, _ENUM)
     if enum_class(this) is not enum_class(constant):
         raise fault("ClassCastException")
-    return int(this.state[1] - constant.state[1])
+    return ordinal_of(this) - ordinal_of(constant)
 
 
 def _method_type_text(vm: Runtime, method_type: MethodType) -> str:

@@ -8,7 +8,7 @@ from pack200.interpreter.model import THROWABLE, Instance
 from pack200.interpreter.runtime import Runtime
 from pack200.interpreter.signals import Thrown
 from pack200.javalib.faults import fault, not_null
-from pack200.javalib.notation import INTERFACE, Class, Methods
+from pack200.javalib.notation import INTERFACE, Class, Methods, state_of
 from pack200.javalib.values import (
     Order,
     Value,
@@ -199,7 +199,8 @@ def _interface(name: str) -> Iterator[Class]:
     yield Class(
         _internal(name) + "$$Lambda",
         implements=name,
-        methods={_METHODS[name]: lambda this, *arguments: this.state(*arguments)},
+        state=Callable,  # type: ignore[arg-type]
+        methods={_METHODS[name]: lambda function, *arguments: function(*arguments)},
     )
 
 
@@ -226,7 +227,7 @@ def _get(
 _OPTIONAL_METHODS: Methods = {
     "equals(Object)": lambda vm, held, other: (
         vm.is_instance(other, _OPTIONAL)
-        and len(held) == len(other.state)
+        and len(held) == len(state_of(other, tuple))
         and (not held or equal(vm, *held, *other.state))
     ),
     "filter(Predicate)": lambda vm, held, test: _optional(vm, *filter(test, held)),
@@ -240,7 +241,7 @@ _OPTIONAL_METHODS: Methods = {
     "isEmpty()": lambda held: not held,
     "isPresent()": len,
     "map(Function)": lambda vm, held, f: _optional(vm, *map(f, held)),
-    "or(Supplier)": lambda this, supply: this if this.state else not_null(supply()),
+    "or(Supplier)": lambda this, supply: this if state_of(this, tuple) else not_null(supply()),
     "orElse(Object)": lambda held, other: held[0] if held else other,
     "orElseGet(Supplier)": lambda held, supply: held[0] if held else supply(),
     "orElseThrow(Supplier)": _get,

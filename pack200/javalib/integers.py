@@ -9,7 +9,7 @@ from pack200.interpreter.arithmetic import narrow, to_long
 from pack200.interpreter.resolution import lacking
 from pack200.interpreter.runtime import Runtime
 from pack200.javalib.faults import fault
-from pack200.javalib.notation import Class, Methods, State
+from pack200.javalib.notation import Class, Methods, State, state_of
 from pack200.javalib.values import BIG_INTEGER, Value, cast, digits_of, polynomial
 
 _MAX_BITS = 1 << 20  # keeps each single operation short
@@ -133,11 +133,11 @@ _BIG_METHODS: Methods = {
     "<init>(String)": _parse,
     "bitLength()": lambda vm, value: (~value if _compare(vm, value, 0) < 0 else value).bit_length(),
     "compareTo(Object|BigInteger?)": lambda vm, a, b: _compare(
-        vm, a, cast(vm, b, BIG_INTEGER).state
+        vm, a, state_of(cast(vm, b, BIG_INTEGER), int)
     ),
     "doubleValue()": lambda vm, value: float(digits_of(vm, value)),
     "equals(Object)": lambda vm, a, b: (
-        vm.is_instance(b, BIG_INTEGER) and _compare(vm, a, b.state) == 0
+        vm.is_instance(b, BIG_INTEGER) and _compare(vm, a, state_of(b, int)) == 0
     ),
     "hashCode()": _hash,
     "intValue|longValue()": _low_bits,

@@ -158,7 +158,7 @@ class Generator:
 
     def next(self, count: int) -> int:
         self.seed = (self.seed * 0x5DEECE66D + 11) % 2**48
-        return wrap32(self.seed >> 48 - count)
+        return wrap32(self.seed >> (48 - count) % 64)
 
     def below(self, bound: int) -> int:
         require(bound > 0, "bound must be positive")

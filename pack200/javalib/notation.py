@@ -21,8 +21,9 @@ from typing import Any, NamedTuple
 
 from pack200.classfile.reader import ACC_ABSTRACT, ACC_INTERFACE, ACC_PUBLIC
 from pack200.interpreter.builtin import Builtin, Native
+from pack200.interpreter.dispatch import superclasses
 from pack200.interpreter.model import OBJECT, Instance
-from pack200.interpreter.resolution import lacking
+from pack200.interpreter.resolution import lacking, misuse
 from pack200.interpreter.runtime import Runtime
 from pack200.javalib.faults import not_null
 
@@ -76,10 +77,20 @@ def wrap(vm: Runtime, value: Any) -> Any:
 
 
 def state_of(instance: Instance | None, kind: type[Any]) -> Any:
-    state = not_null(instance).state
-    if not isinstance(state, kind):
-        raise lacking(f"a way to use {not_null(instance).cls.name} as a {kind.__name__}")
-    return state
+    """Nothing has verified that the program ran the object's constructor."""
+    instance = not_null(instance)
+    if isinstance(instance.state, kind):
+        return instance.state
+    if instance.state is None and instance.cls.builtin:
+        raise misuse(f"no constructor has run on a {instance.cls.name}")
+    raise lacking(f"a way to use {instance.cls.name} as a {kind.__name__}")
+
+
+def _check_blank(this: Instance, owner: Class) -> None:
+    """Only then is an object's state the one that its built-in class expects."""
+    nearest = this.cls if this.cls.builtin else next(c for c in superclasses(this.cls) if c.builtin)
+    if this.state is not None or nearest.name != owner.name:
+        raise misuse(f"a constructor of {owner.name} is run on a {this.cls.name}")
 
 
 class Catalog(Mapping[str, Builtin]):
@@ -177,6 +188,8 @@ def _native(
     conversions = [(at, convert) for at, convert in enumerate(converters, first) if convert]
 
     def native(vm: Runtime, *arguments: Any) -> Any:
+        if is_constructor and owner:
+            _check_blank(arguments[0], owner)
         values = list(arguments)
         for at, convert in conversions:
             values[at] = convert(vm, values[at])

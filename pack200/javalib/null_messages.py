@@ -31,7 +31,7 @@ def blame(vm: Runtime) -> Callable[[], str] | None:
     if vm.depth == 0:
         return None
     frame = vm.frames[vm.depth - 1]
-    method, index, instruction = frame.method, frame.index, frame.instruction()
+    method, index, instruction = frame.routine.method, frame.index, frame.instruction()
     uses_object = instruction.opcode in _FAILED or has_receiver(instruction.opcode)
     if not uses_object or vm.slots.references[frame.base + instruction.slot] or is_hidden(method):
         return None
@@ -51,8 +51,9 @@ class _Inquiry:
         self.routine = vm.routine(method)
         self.code = self.routine.instructions
         self.before: dict[int, list[int]] = defaultdict(list)
-        for at in range(len(self.code)):
-            for successor in self.routine.successors(at) if self.code[at].stack else ():
+        for at, each in enumerate(self.code):
+            onward = [at + 1] * each.falls_through() + (each.targets() if each.jumps() else [])
+            for successor in onward if each.stack else ():
                 vm.spend(LOOP_STEPS)
                 self.before[successor].append(at)
 

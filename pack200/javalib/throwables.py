@@ -66,6 +66,11 @@ def _make_with_options(
     return details
 
 
+def _cause(this: Instance) -> Value:
+    details: Details = state_of(this, Details)
+    return None if details.cause is this else details.cause
+
+
 def _init_cause(this: Instance, cause: Value) -> Value:
     details: Details = state_of(this, Details)
     if details.cause is not this:
@@ -175,7 +180,7 @@ CLASSES = [
             **_CONSTRUCTORS,
             "addSuppressed(Throwable?)": _add_suppressed,
             "fillInStackTrace()": _fill_in,
-            "getCause()": lambda this: None if this.state.cause is this else this.state.cause,
+            "getCause()": _cause,
             "getLocalizedMessage()": lambda vm, this: vm.call(
                 this, "getMessage()Ljava/lang/String;"
             ),

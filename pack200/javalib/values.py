@@ -13,6 +13,7 @@ from pack200.interpreter.text import from_units, to_units
 from pack200.ints import wrap32
 from pack200.javalib.faults import not_null
 from pack200.javalib.floats import double_bits, float_bits, float_text, total_order
+from pack200.javalib.notation import state_of
 
 T = TypeVar("T")
 Value = Instance | None
@@ -114,7 +115,7 @@ def compare(vm: Runtime, left: Any, right: Any, kind: str = "L") -> int:
     match kind:
         case "L" if left and right and left.cls is right.cls and left.cls.name in _PLAINLY_ORDERED:
             vm.spend(LOOP_STEPS)
-            left, right = left.state, right.state
+            left, right = state_of(left, int), state_of(right, int)
         case "L":
             return int(vm.call(cast(vm, left, "java/lang/Comparable"), _COMPARE_TO, right))
         case "B" | "C" | "S":

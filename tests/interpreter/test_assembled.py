@@ -19,7 +19,7 @@ def execute(name):
     classes, written, opcodes = assembled.build(name), [], set()
 
     def observe(_vm, frame):
-        if frame.method.owner.name in classes:
+        if frame.routine.method.owner.name in classes:
             opcodes.add(frame.routine.code.bytecode[frame.instruction().pc])
 
     def write(_stream, text):

@@ -3,20 +3,24 @@
 import contextlib
 import math
 import random
+from collections import ChainMap
 from functools import reduce
 
 import pytest
 
 from kit import programs
-from pack200.errors import ExecutionError, Pack200Error
+from pack200.errors import ClassFormatError, ExecutionError, Pack200Error
+from pack200.interpreter.builtin import Builtin, ClassName, Dynamic, MethodHandle
 from pack200.interpreter.kinds import Signature
-from pack200.interpreter.runtime import Runtime
+from pack200.interpreter.linker import Vm
+from pack200.interpreter.model import Instance
 from pack200.interpreter.signals import BudgetSpent, Exit, Fault, Thrown
 from pack200.javalib import LIBRARY
 from pack200.javalib.values import box, erased
 from pack200.limits import DEFAULT_LIMITS
 
 MAX_INT = 2**31 - 1
+OBJECT = "Ljava/lang/Object;"
 TEXT = "Ljava/lang/String;"
 NUMBERS = {
     "Z": [0, 1],
@@ -28,10 +32,11 @@ NUMBERS = {
     "F": [0.0, -1.5, math.nan, math.inf],
     "D": [-0.0, 0.5, 1e308, math.nan, -math.inf],
 }
+RESULTS = [*"VVVVVIJD", TEXT]
 
 
-def machine(steps=2_000_000, heap=1 << 20):
-    return Runtime(programs.classes(8), LIBRARY, lambda *_: None, steps, heap, DEFAULT_LIMITS)
+def machine(steps=2_000_000, heap=1 << 20, library=LIBRARY):
+    return Vm(programs.classes(8), library, lambda *_: None, steps, heap, DEFAULT_LIMITS)
 
 
 def list_of(vm, *values):
@@ -57,10 +62,11 @@ def specimens(vm):
     return made
 
 
-def overloads(builtin):
+def overloads(builtin, chance):
+    """The library states few result types, so a program can name any."""
     for key in [*builtin.methods, *builtin.statics]:
         name, _, rest = key.partition("(")
-        yield name, Signature("(" + rest + "V" * rest.endswith(")"))
+        yield name, Signature("(" + rest + chance.choice(RESULTS) * rest.endswith(")"))
 
 
 def test_no_arguments_cause_a_foreign_exception():
@@ -79,16 +85,70 @@ def test_no_arguments_cause_a_foreign_exception():
     returned = calls = 0
     for class_name, builtin in LIBRARY.classes.items():
         pool[:], by_type = specimens(vm) if len(builtin.methods) > 20 else pool, {}
-        for name, signature in overloads(builtin):
+        for name, signature in overloads(builtin, chance):
             method = vm.load(class_name).declared_method(name, signature)
             for _ in range(12):
                 vm.steps = 2_000_000
                 receiver = [] if method.is_static else [argument(f"L{class_name};") or pool[0]]
+                # A call site has checked the receiver's class, though not that it was constructed.
+                is_alien = receiver and not vm.is_instance(receiver[0], class_name)
+                if is_alien or (name == "<init>" and chance.random() < 0.7):
+                    receiver = [Instance(vm.load(class_name), [])]
                 calls += 1
                 with contextlib.suppress(Fault, Thrown, Exit, Pack200Error):
                     vm.invoke(method, [*receiver, *map(argument, signature.parameters)])
                     returned += 1
     assert calls / 4 < returned < calls  # both sound and unsound calls were made
+
+
+@pytest.mark.parametrize("name", LIBRARY.bootstraps)
+def test_no_dynamic_site_causes_a_foreign_exception(name):
+    vm, chance = machine(), random.Random(0)
+    pool = specimens(vm)
+    getter = MethodHandle(1, "Enums$Size", "SMALL", "LEnums$Size;")
+    constants = [1, 0.5, "a;b", "\1", ClassName("Enums$Size"), getter]
+    returned = 0
+    for _ in range(1500):
+        parameters = chance.choice([[], [OBJECT], [OBJECT, OBJECT], [OBJECT, "I"], ["D", "D"]])
+        arguments = chance.choices(constants, k=chance.randrange(4))
+        site = Dynamic(
+            MethodHandle(6, *name.split("."), "()V"),
+            chance.choice(["toString", "equals", "SMALL"]),
+            f"({''.join(parameters)})I" if parameters else "LEnums$Size;",
+            tuple(chance.choice([arguments, [ClassName("Enums$Size"), "a", *arguments]])),
+        )
+        operands = [chance.choice(NUMBERS.get(each, pool)) for each in parameters]
+        with contextlib.suppress(Fault, Thrown, Pack200Error):
+            LIBRARY.bootstraps[name](vm, site)(vm, *operands)
+            returned += 1
+    assert returned
+
+
+MISUSES = {
+    r"concat\(.* the wrong type, java/lang/Integer": lambda vm: vm.call(
+        vm.string(""), f"concat({TEXT}){TEXT}", box(vm, "I", 1)
+    ),
+    "no constructor has run on a java/lang/Error": lambda vm: vm.call(
+        vm.new("java/lang/Error"), "getCause()Ljava/lang/Throwable;"
+    ),
+    "constructor of java/util/HashSet is run on a java/util/LinkedHashSet": lambda vm: vm.invoke(
+        vm.load("java/util/HashSet").declared_method("<init>", Signature("()V")),
+        [vm.new("java/util/LinkedHashSet")],
+    ),
+}
+
+
+@pytest.mark.parametrize("message", MISUSES)
+def test_a_misuse_is_named(message):
+    with pytest.raises(ClassFormatError, match=f"misuses the Java library: .*{message}"):
+        MISUSES[message](machine())
+
+
+def test_a_bug_in_the_library_is_not_blamed_on_the_program():
+    buggy = Builtin("Buggy", statics={"m()V": lambda vm: {}["key"]})
+    library = LIBRARY._replace(classes=ChainMap({"Buggy": buggy}, LIBRARY.classes))
+    with pytest.raises(KeyError):
+        machine(library=library).call_static("Buggy", "m()V")
 
 
 def pattern(vm, text, regex):

@@ -7,6 +7,7 @@ changed, and it takes the same path until that choice matters.
 import math
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from pack200.interpreter import actions, kinds
@@ -78,7 +79,7 @@ class Hints:
 class Plan:
     """One run: its first choices, a seed for the rest, its steps, and how deep calls may go."""
 
-    def __init__(self, hints: Hints, opening: list[int], seed: i64, steps: i64, depth: i64) -> None:
+    def __init__(self, hints: Hints, opening: vec[i64], seed: i64, steps: i64, depth: i64) -> None:
         self.hints: Final = hints
         self.opening: Final = opening
         self.seed: Final = seed

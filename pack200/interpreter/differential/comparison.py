@@ -134,6 +134,8 @@ class _Comparison:
         while pending and self.result.instructions < enough:
             name = pending.pop()
             self._compare_class(name, zlib.crc32(f"{seed} {name!a}".encode()))
+        self.original.routines.clear()
+        self.rebuilt.routines.clear()
 
     def _compare_class(self, name: str, seed: int) -> None:
         self.entry = printable(name + ".class")
@@ -149,7 +151,11 @@ class _Comparison:
         for ordinal, key in enumerate(sorted(first.methods)):
             method = first.methods[key]
             if method.has_bytecode():
-                self._compare_method(method, second.methods.get(key), seed + (ordinal << 16))
+                other, was_called = second.methods.get(key), method in self.original.routines
+                self._compare_method(method, other, seed + (ordinal << 16))
+                if other and not was_called:  # code is cheapest to free while it is in the cache
+                    self.original.routines.pop(method, None)
+                    self.rebuilt.routines.pop(other, None)
 
     def _constant_values(self, cls: JavaClass) -> list[list[object]]:
         """The writes with which the class's initialisation starts."""
@@ -174,36 +180,26 @@ class _Comparison:
             self._differ(method, "runs", "is missing")
             return
         explorer = Explorer(routine, seed, effort.steps, effort.attempts)
-        stop, has_finished = None, False
-        for _ in range(effort.runs):
-            plan = explorer.next_plan()
-            if plan is None:
-                break
-            result.runs += 1
-            first, second = self.original.attempt(method, plan), self.rebuilt.attempt(other, plan)
-            result.unfinished_runs += first.stop is not None
-            if self._compare_outcomes(method, first, second):
-                return
-            explorer.learn(first)
-            stop, has_finished = first.stop, has_finished or first.stop is None
-        result.covered += explorer.covered.count(1)
-        if not has_finished:
-            self._give_up(method, _reason(stop))
+        disagreement = explorer.explore(self.original, self.rebuilt, other, effort.runs)
+        result.runs += explorer.runs
+        result.unfinished_runs += explorer.unfinished_runs
+        if disagreement is not None:
+            self._explain(method, *disagreement)
+            return
+        result.covered += explorer.covered
+        if explorer.unfinished_runs == explorer.runs:
+            self._give_up(method, _reason(explorer.stop))
 
-    def _compare_outcomes(self, method: Method, first: Outcome, second: Outcome) -> bool:
-        """Whether they settle the method, as different or as inconclusive."""
-        if first.stop is None and second.stop is None:
-            return self._compare_events(method, first.events, second.events)
-        common = min(len(first.events), len(second.events))
-        if self._compare_events(method, first.events[:common], second.events[:common]):
-            return True
-        if type(first.stop) is type(second.stop):
-            return False
+    def _explain(self, method: Method, first: Outcome, second: Outcome) -> None:
+        """Two runs that disagree settle the method, as different or as inconclusive."""
+        events = [self.labels.numbering.events(each.log) for each in (first, second)]
+        common = min(map(len, events)) if first.stop or second.stop else None
+        if self._compare_events(method, events[0][:common], events[1][:common]):
+            return
         if isinstance(first.stop, BudgetSpent) or isinstance(second.stop, BudgetSpent):
             self._give_up(method, "only one version used up the budget of steps")
         else:
             self._differ(method, _reason(first.stop), _reason(second.stop))
-        return True
 
     def _compare_events(
         self, method: Method | None, first: list[list[object]], second: list[list[object]]

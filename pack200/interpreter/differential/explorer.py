@@ -2,12 +2,15 @@
 
 from typing import Final, final
 
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from pack200.classfile import opcodes as op
+from pack200.errors import Pack200Error
 from pack200.interpreter.differential import choices
 from pack200.interpreter.differential.choices import TWIST_BITS, Hints, Plan, scramble
-from pack200.interpreter.differential.sandbox import Outcome
+from pack200.interpreter.differential.sandbox import Outcome, Sandbox
+from pack200.interpreter.model import Method
 from pack200.interpreter.routine import Routine
 
 CALL_DEPTH: Final = 4
@@ -18,18 +21,23 @@ _LEAST_RUNS: Final = 3  # one set of values can hide a fault that another shows
 _RECENT: Final = 3
 _HANDLERS: Final = 64  # that are aimed at
 
+# What is known of an instruction.
+_COVERED: Final = 1
+_REACHED: Final = 2  # by a run that can be replayed
+_NEXT_UNTAKEN: Final = 4
+
 
 @final
 class _Goal:
     """An instruction that has a way out not yet taken. The first `count` choices led to it."""
 
-    def __init__(self, index: i64, made: list[int], count: i64) -> None:
+    def __init__(self, index: i64, made: vec[i64], count: i64) -> None:
         self.index: Final = index
         self.made: Final = made
         self.count: Final = count
         self.attempts: i64 = 0
 
-    def opening(self) -> list[int]:
+    def opening(self) -> vec[i64]:
         return self.made[: self.count]
 
 
@@ -39,59 +47,90 @@ class Explorer:
 
     def __init__(self, routine: Routine, seed: i64, steps: i64, attempts: i64) -> None:
         size = len(routine.instructions)
-        self.covered: Final = bytearray(size)
+        self.runs: i64 = 0
+        self.unfinished_runs: i64 = 0
+        self.stop: Pack200Error | None = None  # of the latest run
+        self.covered: i64 = 0  # instructions
+        self._marks: Final = vec[i64]([0] * size)
         self._routine: Final = routine
         self._hints: Final = Hints(routine)
         self._random = seed
         self._steps: Final = steps + _STEPS_PER_INSTRUCTION * size
         self._attempts: Final = attempts
-        self._untaken: Final[list[set[int] | None]] = [None] * size  # None until it is reached
+        self._untaken_jumps: Final[list[set[int] | None]] = [None] * size
         self._goals: Final[list[_Goal]] = []
-        self._openings: Final[list[list[int]]] = [[]]  # to run as they are
+        self._openings: Final[list[vec[i64]]] = [vec[i64]()]  # to run as they are
         self._catches: Final = routine.catches[:_HANDLERS]
         self._caught: Final[set[int]] = set()
-        self._runs: i64 = 0
 
-    def next_plan(self) -> Plan | None:
-        """None when nothing is left to aim at."""
-        opening = self._openings.pop() if self._openings else self._pursue_goal()
-        if opening is None:
-            return None
-        self._runs += 1
-        depth = CALL_DEPTH if self._runs == 1 else 1
-        return Plan(self._hints, opening, self._draw(), self._steps, depth)
+    def explore(
+        self, original: Sandbox, rebuilt: Sandbox, other: Method, runs: i64
+    ) -> tuple[Outcome, Outcome] | None:
+        """Run the method beside the `other`, until nothing is left to aim at or they disagree."""
+        while self.runs < runs and (self._openings or self._pursue_goal()):
+            self.runs += 1
+            depth = CALL_DEPTH if self.runs == 1 else 1
+            plan = Plan(self._hints, self._openings.pop(), self._draw(), self._steps, depth)
+            first = original.attempt(self._routine.method, plan)
+            second = rebuilt.attempt(other, plan)
+            self.stop = first.stop
+            self.unfinished_runs += i64(first.stop is not None)
+            if not first.agrees_with(second):
+                return first, second
+            self._learn(first)
+        return None
 
-    def learn(self, outcome: Outcome) -> None:
-        """Take note of the run that was planned last. One that did not finish covers nothing."""
+    def _learn(self, outcome: Outcome) -> None:
+        """A run that did not finish covers nothing."""
+        marks = self._marks
         if outcome.stop is None:
             for index in outcome.path:
-                self.covered[index] = 1
-        if outcome.stop is None and not outcome.has_followed_calls:
-            self._note_path(outcome)
-        if (outcome.choices or outcome.has_followed_calls) and not self._openings:
-            can_replay = self._untaken[0] is not None
-            if self._runs < (_LEAST_RUNS if can_replay else self._attempts):
-                self._openings.append([])
+                if not marks[index] & _COVERED:
+                    marks[index] |= _COVERED
+                    self.covered += 1
+            if not outcome.has_followed_calls:
+                self._note_path(outcome)
+        can_vary = len(outcome.choices) > 0 or outcome.has_followed_calls
+        least_runs = _LEAST_RUNS if marks[0] & _REACHED else self._attempts
+        if can_vary and not self._openings and self.runs < least_runs:
+            self._openings.append(vec[i64]())
 
     def _note_path(self, outcome: Outcome) -> None:
-        path = outcome.path
-        arrivals: list[int] = []
-        for step in range(len(path)):
+        path, marks = outcome.path, self._marks
+        arrivals = vec[i64]()
+        for step in range(i64(len(path))):
             index = path[step]
-            untaken = self._untaken[index]
-            if untaken is None:
-                untaken = self._untaken[index] = set(self._routine.successors(index))
-                arrivals.append(step)
-            if untaken and step + 1 < len(path):
-                untaken.discard(path[step + 1])
+            if not marks[index] & _REACHED:
+                self._arrive(index)
+                arrivals = append(arrivals, step)
+            if step + 1 < len(path):
+                if path[step + 1] == index + 1:
+                    marks[index] &= ~_NEXT_UNTAKEN
+                jumps = self._untaken_jumps[index]
+                if jumps:
+                    jumps.discard(path[step + 1])
         for step in arrivals:
-            index = path[step]
-            if self._untaken[index] or self._catches:
-                self._aim_from(_Goal(index, outcome.choices, outcome.choices_before[step]))
+            if self._catches or self._untaken(path[step]):
+                self._aim_from(_Goal(path[step], outcome.choices, outcome.choices_before[step]))
+
+    def _arrive(self, index: i64) -> None:
+        instruction = self._routine.instructions[index]
+        self._marks[index] |= _REACHED
+        if instruction.falls_through():
+            self._marks[index] |= _NEXT_UNTAKEN
+        if instruction.jumps():
+            jumps = self._untaken_jumps[index] = set(instruction.targets())
+            if instruction.falls_through():
+                jumps.discard(index + 1)
+
+    def _untaken(self, index: i64) -> i64:
+        """How many of an instruction's ways out no run has taken."""
+        jumps = self._untaken_jumps[index]
+        return i64(self._marks[index] & _NEXT_UNTAKEN != 0) + (0 if jumps is None else len(jumps))
 
     def _aim_from(self, goal: _Goal) -> None:
         """At the instruction's other ways out and, if it is a call, at the handlers around it."""
-        if self._untaken[goal.index]:
+        if self._untaken(goal.index):
             self._goals.append(goal)
         instruction = self._routine.instructions[goal.index]
         if not op.INVOKEVIRTUAL <= instruction.opcode <= op.INVOKEDYNAMIC:
@@ -103,19 +142,20 @@ class Explorer:
                 self._caught.add(row)
             # A handler that has slipped shows only at the edges of its range, inside or out.
             if is_first or catch.start in (start, end) or catch.end in (start, end):
-                self._openings.append([*goal.opening(), row << TWIST_BITS | choices.THROWS])
+                self._openings.append(append(goal.opening(), row << TWIST_BITS | choices.THROWS))
 
-    def _pursue_goal(self) -> list[int] | None:
+    def _pursue_goal(self) -> bool:
+        """Add an opening, unless no goal is left."""
         while self._goals:
             goal = self._goals.pop(0)
-            untaken = self._untaken[goal.index]
-            if untaken and goal.attempts < self._attempts * len(untaken):
+            if goal.attempts < self._attempts * self._untaken(goal.index):
                 goal.attempts += 1
                 self._goals.append(goal)
-                return self._vary(goal.opening())
-        return None
+                self._openings.append(self._vary(goal.opening()))
+                return True
+        return False
 
-    def _vary(self, opening: list[int]) -> list[int]:
+    def _vary(self, opening: vec[i64]) -> vec[i64]:
         size: i64 = len(opening)
         if size:
             reach = min(size, [1, _RECENT, _RECENT, size][self._draw() & 3])

@@ -7,6 +7,7 @@ from typing import Any, Final
 
 from pack200.errors import printable
 from pack200.interpreter.builtin import Dynamic
+from pack200.interpreter.differential.events import Numbering
 from pack200.interpreter.text import brief, from_units
 from pack200.limits import Limits
 
@@ -27,6 +28,7 @@ class Labels:
     """Dynamic constants can share arguments, so spelling one out could take for ever."""
 
     def __init__(self, limits: Limits) -> None:
+        self.numbering = Numbering()
         self._limits = limits
         self._labels: dict[tuple[object, ...], Label] = {}
         self._arguments: dict[int, tuple[object, Label]] = {}  # by id, which the object keeps valid

@@ -180,8 +180,9 @@ def _hash_map_methods(kind: type[HashMap]) -> Methods:
             made.owner = this
         return made
 
+    ordered = ["<init>(int, float, boolean)"] if kind is LinkedHashMap else []
     return {
-        **dict.fromkeys((*_SIZED, "<init>(int, float, boolean)"), make),
+        **dict.fromkeys((*_SIZED, *ordered), make),
         "<init>(Map)": lambda vm, this, pairs: make(vm, this).put_all(pairs),
     }
 

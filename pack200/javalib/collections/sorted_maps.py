@@ -16,7 +16,7 @@ from pack200.javalib.collections.maps import (
     pairs_of,
     set_of,
 )
-from pack200.javalib.core import enum_class, enum_constants
+from pack200.javalib.core import enum_class, enum_constants, ordinal_of
 from pack200.javalib.faults import not_null, require
 from pack200.javalib.functions import reverse_order
 from pack200.javalib.notation import Class, Methods
@@ -144,7 +144,7 @@ def _copy_enum_set(vm: Runtime, source: Value, inverts: bool = False) -> Instanc
 
 
 def _enum_range(vm: Runtime, first: Value, last: Value) -> Instance:
-    start, end = not_null(first).state[1], not_null(last).state[1]
+    start, end = ordinal_of(first), ordinal_of(last)
     require(start <= end, f"{text_of(vm, first)} > {text_of(vm, last)}")
     cls = enum_class(not_null(first))
     return _enum_set(vm, cls, enum_constants(vm, cls).values[start : end + 1])

@@ -4,13 +4,14 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
+from numbers import Real
 from typing import Any, NamedTuple
 
 from pack200.interpreter.resolution import lacking
 from pack200.interpreter.runtime import Runtime
 from pack200.javalib.faults import fault
 from pack200.javalib.floats import shortest
-from pack200.javalib.notation import Class, Methods
+from pack200.javalib.notation import Class, Methods, state_of
 from pack200.javalib.text.characters import code_point_text
 from pack200.javalib.values import (
     BIG_INTEGER,
@@ -110,7 +111,7 @@ def _convert(vm: Runtime, spec: _Specifier, value: Value) -> str:
             raise lacking(f"the format %{conversion} for a BigInteger")
     elif kind not in _CONVERSIONS[conversion][2]:
         raise fault("IllegalFormatConversionException", f"{conversion} != {value.cls.java_name()}")
-    number = value.state
+    number = state_of(value, Real)
     if conversion == "c":
         return code_point_text(number)
     if conversion in "ox":
@@ -172,7 +173,7 @@ _LOCALE = "java/util/Locale"
 CLASSES = [
     Class(
         _LOCALE,
-        methods={"toString()": lambda vm, this: vm.string(this.state)},
+        methods={"toString()": lambda vm, this: vm.string(state_of(this, str))},
         fields={
             field: lambda vm, tag=tag: vm.new(_LOCALE, tag)
             for field, tag in {"ROOT": "", "ENGLISH": "en", "UK": "en_GB", "US": "en_US"}.items()

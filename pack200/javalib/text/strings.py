@@ -259,7 +259,7 @@ CLASSES = [
     Class(
         _CHARSET,
         passed_as=lambda vm, charset: _charset(state_of(charset, str)),
-        methods={"name|toString()": lambda vm, this: vm.string(this.state)},
+        methods={"name|toString()": lambda vm, this: vm.string(state_of(this, str))},
     ),
     Class(
         "java/nio/charset/StandardCharsets",
