@@ -1,14 +1,16 @@
-"""Sets up `.venv` from this checkout, then tries the sample or runs the tests.
+"""Sets up `.venv` from this checkout to try the sample or run the tests, or builds a wheel.
 
 python3 dev.py sample               pack, unpack and compare corpus/sample.jar
 python3 dev.py test [PYTEST ARGS]   run the tests, compiled and then interpreted
+python3 dev.py wheel                build this Python's manylinux wheel, in dist/
 """
 
 import hashlib
 import os
-import shutil
 import subprocess
 import sys
+import tempfile
+import tomllib
 import venv
 from pathlib import Path
 
@@ -19,25 +21,30 @@ PYTHON = VENV / ("Scripts" if os.name == "nt" else "bin") / "python"
 INSTALLED, SOURCE = [PYTHON, "-P"], [PYTHON]
 
 
-def run(*command):
-    status = subprocess.call([str(word) for word in command], cwd=ROOT)
+def run(*command, env=None):
+    status = subprocess.call([str(word) for word in command], cwd=ROOT, env=env)
     if status:
         sys.exit(status)
 
 
+def pip_install(python, *requirements):
+    run(python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *requirements)
+
+
 def install():
-    """Compiling takes minutes, so it is done again only when a source has changed."""
+    """Only when a source has changed. The library is compiled again only if its own have."""
     sources = [ROOT / "pyproject.toml", ROOT / "setup.py", *sorted(ROOT.glob("pack200/**/*.py"))]
     digest = hashlib.sha256(b"".join(bytes(path) + path.read_bytes() for path in sources))
     stamp = VENV / "installed-sources"
     if stamp.exists() and stamp.read_text() == digest.hexdigest():
         return
-    print("Installing into .venv; compiling takes a few minutes.", flush=True)
+    print("Installing into .venv; compiling takes a minute or two.", flush=True)
     if not stamp.exists():
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
-    for stale in ROOT.glob("build/lib*"):  # setuptools would ship modules that are gone
-        shutil.rmtree(stale)
-    run(PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", ".[test]")
+    for built in list(ROOT.glob("build/lib*/**/*")):  # setuptools would ship modules that are gone
+        if built.is_file() and not built.name.startswith("native__mypyc"):
+            built.unlink()
+    pip_install(PYTHON, ".")
     stamp.write_text(digest.hexdigest())
 
 
@@ -50,6 +57,8 @@ def sample():
 
 
 def test(*arguments):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    pip_install(PYTHON, *project["optional-dependencies"]["test"])
     pytest = ["-m", "pytest", "--numprocesses=auto", *arguments]
     if b"compiled" not in subprocess.check_output([*INSTALLED, "-m", "pack200", "--version"]):
         print("Nothing was compiled, so the tests run interpreted only.", flush=True)
@@ -57,6 +66,20 @@ def test(*arguments):
         return
     run(*INSTALLED, *pytest, "--build=compiled")
     run(*SOURCE, *pytest, "--build=interpreted", "-m", "not reference")
+
+
+def wheel():
+    """From an sdist, so that nothing left in the checkout gets in. auditwheel picks the tag."""
+    if sys.platform != "linux":
+        sys.exit("This builds Linux's wheel. For the others, see docs/install.md.")
+    with tempfile.TemporaryDirectory() as scratch:
+        tools = Path(scratch, "bin")
+        venv.create(scratch, with_pip=True, symlinks=True)
+        pip_install(tools / "python", "auditwheel", "build", "patchelf")
+        run(tools / "pyproject-build", "--quiet", "--outdir", scratch)
+        path = {"PATH": f"{tools}{os.pathsep}{os.environ['PATH']}"}
+        repair = [tools / "auditwheel", "repair", "--strip", "--wheel-dir", "dist"]
+        run(*repair, *Path(scratch).glob("*.whl"), env=os.environ | path)
 
 
 def main():
@@ -67,6 +90,8 @@ def main():
         case ["test", *arguments]:
             install()
             test(*arguments)
+        case ["wheel"]:
+            wheel()
         case _:
             sys.exit(__doc__)
 

@@ -3,42 +3,85 @@
 import os
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from setuptools import setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import CCompilerError, ExecError, PlatformError
 
-COMPILED = [
-    *["ints.py", "classfile", "jar", "wrappers", "coding", "format", "packer", "unpacker"],
-    *["verifier", "interpreter", "compare", "exact"],
-]
+# What is compiled. The C compiler takes these units in parallel, and inlines only within one.
+# The largest comes first, and also takes mypyc's runtime.
+UNITS = {
+    "codec": ["ints", "classfile", "coding", "format", "packer", "unpacker", "exact"],
+    "checkers": ["verifier", "compare"],
+    "interpreter": ["interpreter"],
+    "files": ["jar", "wrappers"],
+}
 # A module that holds this line gains nothing from compiling.
 INTERPRETED = "# Runs interpreted."
 GCC_FLAGS = [
     "-fwrapv",
-    "-fno-semantic-interposition",
+    # Nobody can mend a warning about generated code, and looking for this one is quadratic.
+    "-w",
+    "-Wno-misleading-indentation",
     # mypyc's error paths make even the smallest methods look too large to inline.
     "--param=max-inline-insns-auto=80",
     "--param=inline-unit-growth=100",
 ]
+# pip runs these before it builds, and they have no use for the generated C.
+METADATA_COMMANDS = {"egg_info", "dist_info", "sdist"}
 
 
-def hot_modules():
-    paths = [Path("pack200", part) for part in COMPILED]
-    files = [file for path in paths for file in [path, *sorted(path.rglob("*.py"))]]
+def hot_modules(parts):
+    paths = [Path("pack200", part) for part in parts]
+    files = [
+        file for path in paths for file in [path.with_suffix(".py"), *sorted(path.rglob("*.py"))]
+    ]
     return [
-        file.as_posix()
+        file
         for file in files
         if file.is_file() and file.stem != "__init__" and INTERPRETED not in file.read_text("utf-8")
     ]
 
 
 def extensions():
+    """One library, and for each module a stub that loads it."""
     from mypyc.build import mypycify
 
-    # One library: only when it sees the whole program does mypyc drop its checks on attributes.
-    return mypycify(hot_modules(), group_name="pack200.native", opt_level="2", debug_level="0")
+    units = {name: hot_modules(parts) for name, parts in UNITS.items()}
+    # Only when one library is the whole program does mypyc drop its checks on attributes.
+    library, *stubs = mypycify(
+        [module.as_posix() for modules in units.values() for module in modules],
+        group_name="pack200.native",
+        opt_level="2",
+        debug_level="0",
+        multi_file=True,
+    )
+    library.depends = [*library.depends, *library.sources, "setup.py", "pyproject.toml"]
+    library.sources = join_units(units, library.sources)
+    library.include_dirs.append("build/pack200")  # where mypyc puts the headers
+    return [library, *stubs]
+
+
+def join_units(units, c_files):
+    """Write a C file for each unit, which includes those of its modules."""
+    from mypyc.build import write_file
+    from mypyc.namegen import exported_name
+
+    homes = {
+        f"__native_{exported_name('.'.join(module.with_suffix('').parts))}.c": name
+        for name, modules in units.items()
+        for module in modules
+    }
+    texts = dict.fromkeys(units, "")
+    for file in sorted(map(Path, c_files), key=lambda file: file.name in homes):
+        texts[homes.get(file.name, "codec")] += (
+            f'#include "{file.relative_to("build").as_posix()}"\n'
+        )
+    for name, text in texts.items():
+        write_file(f"build/unit_{name}.c", text)  # only if it has changed
+    return [f"build/unit_{name}.c" for name in units]
 
 
 class BuildIfPossible(build_ext):
@@ -52,8 +95,17 @@ class BuildIfPossible(build_ext):
         if self.compiler.compiler_type == "unix":
             for extension in self.extensions:
                 extension.extra_compile_args = [*extension.extra_compile_args, *GCC_FLAGS]
+        # setuptools builds extensions in parallel, but the files of each one in turn.
         self.parallel = os.cpu_count()
-        super().build_extensions()
+        compile_in_turn = self.compiler.compile
+        with ThreadPoolExecutor(self.parallel) as cores:
+
+            def compile_in_parallel(sources, **options):
+                jobs = [cores.submit(compile_in_turn, [source], **options) for source in sources]
+                return [made for job in jobs for made in job.result()]
+
+            self.compiler.compile = compile_in_parallel
+            super().build_extensions()
 
     def compiler_works(self):
         with tempfile.TemporaryDirectory() as folder:
@@ -66,7 +118,5 @@ class BuildIfPossible(build_ext):
         return True
 
 
-setup(
-    ext_modules=[] if os.environ.get("PACK200_PURE") else extensions(),
-    cmdclass={"build_ext": BuildIfPossible},
-)
+is_pure = os.environ.get("PACK200_PURE") or METADATA_COMMANDS.intersection(sys.argv)
+setup(ext_modules=[] if is_pure else extensions(), cmdclass={"build_ext": BuildIfPossible})

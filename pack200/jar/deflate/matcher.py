@@ -20,6 +20,7 @@ _REACH: Final = _HALF - _AHEAD
 _FAR: Final = 4096  # from further back, a lazy level does not take a match of three bytes
 _NONE: Final = MIN_MATCH - 1  # the length of no match
 _PADDING: Final = bytes(8)  # bytes are compared eight at a time
+_ZEROS: Final = memoryview(bytes(4 * _HALF)).cast("H")  # copying these is quicker than clearing
 
 _FIRST_LAZY_LEVEL: Final = 4
 # By level: the steps in a search, the length that ends it, the length after which the next search
@@ -59,9 +60,9 @@ class _Matcher:
         self._long: Final[i64] = long
         self._is_lazy: Final = level >= _FIRST_LAZY_LEVEL
         self._blocks: Final = blocks
-        self._newest: Final = vec[u16]([0] * _HALF)
+        self._newest: Final = vec[u16](_ZEROS[:_HALF])
         """By hash."""
-        self._older: Final = vec[u16]([0] * min(size, 2 * _HALF))
+        self._older: Final = vec[u16](_ZEROS[:size])
         """By place."""
         self._place: i64 = 0
         self._chained: i64 = 0
