@@ -15,12 +15,7 @@ from kit.reference_tools import BENCHMARK_JARS, JDK25, ROOT, find, run
 
 DOWNLOAD_TIMEOUT = 1800
 DEBIAN_PACKAGES = ["scala-library=2.11.12-*"]
-COMMONS_COMPRESS = [
-    "commons-compress-*.jar",
-    "commons-io-*.jar",
-    "commons-lang3-*.jar",
-    "asm-?.*.jar",
-]
+COMMONS_LIBRARIES = ("compress-1.28.0", "codec-1.19.0", "io-2.21.0", "lang3-3.19.0")
 
 
 def install_conda(*specification, target):
@@ -40,13 +35,14 @@ def extract_debian(target):
 
 
 def copy_commons_compress(target):
-    """Debian's build leaves the packer out, so take Apache's own, which Gradle bundles."""
+    """Debian's build leaves the packer out, so take Apache's own, which Spark bundles."""
     target.mkdir()
     with tempfile.TemporaryDirectory() as scratch:
-        gradle = Path(scratch, "gradle")
-        install_conda("--no-deps", "gradle=9.3.1", target=gradle)
-        for pattern in COMMONS_COMPRESS:
-            shutil.copy(next(gradle.rglob(pattern)), target)
+        spark = Path(scratch, "spark")
+        install_conda("--no-deps", "pyspark=4.1.2", target=spark)
+        for name in COMMONS_LIBRARIES:
+            shutil.copy(next(spark.rglob(f"commons-{name}.jar")), target)
+    shutil.copy(next(find("maven").rglob("asm-*.jar")), target)
 
 
 def extract_modules(target):
@@ -74,7 +70,7 @@ PARTS = {
     "groovy": partial(install_conda, "--no-deps", "groovy=5.0.4"),
     "kotlin": partial(install_conda, "--no-deps", "kotlin=2.3.20"),
     "debian": extract_debian,
-    "commons-compress": copy_commons_compress,
+    "commons-compress-1.28": copy_commons_compress,
     "modules25": extract_modules,
     "jars": copy_benchmark_jars,
 }

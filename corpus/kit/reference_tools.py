@@ -112,10 +112,13 @@ class Jdk(NamedTuple):
 JDK8, JDK11, JDK25 = Jdk(8), Jdk(11), Jdk(25)
 
 
+def commons_class_path():
+    return class_path(find("commons-compress-1.28").iterdir())
+
+
 def commons_compress_pack(jar, archive):
     """Pack with Commons Compress, a second producer of 150.7 archives."""
-    libraries = find("commons-compress").iterdir()
-    JDK11.run("java", "-cp", class_path(libraries), TOOLS / "CommonsPack.java", jar, archive)
+    JDK11.run("java", "-cp", commons_class_path(), TOOLS / "CommonsPack.java", jar, archive)
     return Path(archive)
 
 

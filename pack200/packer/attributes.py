@@ -105,14 +105,16 @@ class AttributeRecorder:
         self._flags.values[holder] |= i32(i64(1) << kind.index)
         kind.occurrences += 1
 
-    def finish(self, definitions: DefinitionBands) -> None:
+    def finish(self, definitions: DefinitionBands, version: i64) -> None:
         for at in range(self._uses.size):
             self._kinds[self._uses.at(at)].occurrences += 1
         kinds = [kind for kind in self._kinds if kind.occurrences]
         self._define([kind for kind in kinds if kind.defined], definitions)
+        # Keeping order takes overflow lists, which crash Commons Compress. It reads only 150.7.
+        may_reorder = version == BASE_VERSION or not self._policy.keep_attribute_order
         start: i64 = 0
         for holder in range(self._flags.size):
-            self._put_flags(self._flags.at(holder), start, self._ends.at(holder))
+            self._put_flags(self._flags.at(holder), start, self._ends.at(holder), may_reorder)
             start = self._ends.at(holder)
         kinds = self._bands.kinds = attributes.in_band_order(kinds)
         for kind in kinds:
@@ -185,10 +187,9 @@ class AttributeRecorder:
             layout = self._interner.text(kind.layout.text.encode())
             definitions.put(self._context, kind.index, kind.name_id, layout)
 
-    def _put_flags(self, flags: i64, start: i64, end: i64) -> None:
+    def _put_flags(self, flags: i64, start: i64, end: i64, may_reorder: bool) -> None:
         """Bits come out in ascending order, and then the overflow list in its own."""
         bands = self._bands
-        may_reorder = not self._policy.keep_attribute_order
         listed: i64 = 0
         highest: i64 = -1
         for at in range(start, end):

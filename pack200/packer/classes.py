@@ -91,7 +91,7 @@ class ClassPacker:
         self._send_versions()
         self._inner_classes.finish(segment, self.recorders[predefined.CLASS])
         for recorder in self.recorders:
-            recorder.finish(segment.definitions)
+            recorder.finish(segment.definitions, segment.header.version)
 
     def finish_names(self, members: list[IntList]) -> None:
         self._inner_classes.finish_names(members)

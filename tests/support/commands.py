@@ -1,5 +1,7 @@
 """Runs our commands in a process of their own, and makes jars for them."""
 
+import base64
+import hashlib
 import io
 import subprocess
 import sys
@@ -33,3 +35,13 @@ def tree(folder):
     """The bytes of each file under a folder, by its relative path."""
     paths = sorted(path for path in folder.rglob("*") if path.is_file())
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def signed(files, unsigned=(), section="Name: {}\nSHA-256-Digest: {}\n\n"):
+    """Laid out as `jarsigner` does, with a signature block that only a JVM would see through."""
+    manifest = "Manifest-Version: 1.0\n\n"
+    for name, data in files.items():
+        digest = base64.b64encode(hashlib.sha256(data).digest()).decode()
+        manifest += "" if name in unsigned else section.format(name, digest)
+    front = {"MANIFEST.MF": manifest, "KEY.SF": manifest, "KEY.RSA": "block"}
+    return make_jar({f"META-INF/{name}": text for name, text in front.items()} | files)

@@ -1,27 +1,14 @@
 """Signed entries keep their bytes, and a jar normalised before it was signed still packs small."""
 
-import base64
-import hashlib
-
 import pytest
 
 import pack200
 from kit import fixtures
 from pack200 import PackOptions
-from support.commands import make_jar
+from support.commands import make_jar, signed
 from support.packing import inner_rows, made
 
 QUICK = PackOptions(effort=1)
-
-
-def signed(files, unsigned=(), section="Name: {}\nSHA-256-Digest: {}\n\n"):
-    """Laid out as `jarsigner` does, with a signature block that only a JVM would see through."""
-    manifest = "Manifest-Version: 1.0\n\n"
-    for name, data in files.items():
-        digest = base64.b64encode(hashlib.sha256(data).digest()).decode()
-        manifest += "" if name in unsigned else section.format(name, digest)
-    front = {"MANIFEST.MF": manifest, "KEY.SF": manifest, "KEY.RSA": "block"}
-    return make_jar({f"META-INF/{name}": text for name, text in front.items()} | files)
 
 
 def normalised(files, options=QUICK):
