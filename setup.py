@@ -16,7 +16,7 @@ UNITS = {
     "codec": ["ints", "classfile", "coding", "format", "packer", "unpacker", "exact"],
     "checkers": ["verifier", "compare"],
     "interpreter": ["interpreter"],
-    "files": ["jar", "wrappers"],
+    "files": ["system/stream", "jar", "wrappers"],
 }
 # A module that holds this line gains nothing from compiling.
 INTERPRETED = "# Runs interpreted."

@@ -27,9 +27,10 @@ _EXPORTS = {
     "limits": ["Limits"],
     "packer.options": ["AttributeRule", "PackOptions"],
     "tasks.diff": ["diff"],
+    "tasks.entries": ["entries"],
     "tasks.folders": ["Conversion", "pack_folder", "unpack_folder"],
     "tasks.inspect": ["Inspection", "inspect"],
-    "tasks.loading": ["Contents", "entries"],
+    "tasks.loading": ["Contents"],
     "tasks.pack": ["PackResult", "pack"],
     "tasks.repack": ["RepackResult", "repack"],
     "tasks.roundtrip": ["roundtrip"],
@@ -61,13 +62,13 @@ if TYPE_CHECKING:
     from pack200.packer.options import AttributeRule as AttributeRule
     from pack200.packer.options import PackOptions as PackOptions
     from pack200.tasks.diff import diff as diff
+    from pack200.tasks.entries import entries as entries
     from pack200.tasks.folders import Conversion as Conversion
     from pack200.tasks.folders import pack_folder as pack_folder
     from pack200.tasks.folders import unpack_folder as unpack_folder
     from pack200.tasks.inspect import Inspection as Inspection
     from pack200.tasks.inspect import inspect as inspect
     from pack200.tasks.loading import Contents as Contents
-    from pack200.tasks.loading import entries as entries
     from pack200.tasks.pack import PackResult as PackResult
     from pack200.tasks.pack import pack as pack
     from pack200.tasks.repack import RepackResult as RepackResult

@@ -21,14 +21,14 @@ class Limits(NamedTuple):
     """Entries in one jar or archive."""
     segments: int = 50_000
     """Segments in one archive."""
-    decoded_size: int = 256 << 20
-    """Bytes of bands, constants and classes made from one archive, if over 1,000 times its size."""
+    decoded_size: int = 768 << 20
+    """Bytes of bands, constants and classes made from a segment, if over 1,000 times the input."""
     constant_text: int = 512 << 20
     """Bytes of text in one segment's constants, with shared prefixes and signatures spelled out."""
     wrapper_depth: int = 4
     """Compression wrappers around one archive."""
     unstated_size: int = 64 << 20
-    """Bytes out of a wrapper that no header in it accounts for, if it expands over 32 times."""
+    """Bytes that follow an archive in its wrapper, if they are over 32 times the input."""
     lzma_memory: int = 512 << 20
     """Bytes of memory that an xz or lzma wrapper may ask for as its dictionary."""
     nested_archives: int = 4

@@ -4,8 +4,8 @@ import io
 
 from kit import reference_tools
 from pack200.jar.model import Entry, Jar
-from pack200.jar.reader import read_jar
 from pack200.jar.writer import Style, write_jar
+from pack200.tasks.loading import read_jar
 
 LARGEST = 6_000_000
 

@@ -71,12 +71,9 @@ def scales(jar, folder):
 
 
 def count_segments(folder):
-    from pack200 import Limits
-    from pack200.unpacker.archive import Archive
-    from pack200.wrappers.unwrap import unwrap
+    import pack200
 
-    bare = unwrap((folder / "trip.pack.gz").read_bytes()).data
-    return sum(bool(reader.read()) for reader in Archive(bare, Limits()).segments())
+    return len(pack200.inspect(folder / "trip.pack.gz").segments)
 
 
 def write_resource(jar, mebibytes):

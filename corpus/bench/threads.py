@@ -7,22 +7,21 @@ from pathlib import Path
 
 from pack200.jar.writer import Style, write_jar
 from pack200.limits import DEFAULT_LIMITS
-from pack200.unpacker.archive import Archive
-from pack200.wrappers.unwrap import unwrap
+from pack200.tasks.loading import Contents
 
 RUNS = 7
 
 
 def seconds(archive, style, threaded):
     """The time to build the entries and write the jar, once the bands are read."""
-    jar = Archive(archive, DEFAULT_LIMITS).jar()
+    jar = Contents(archive, DEFAULT_LIMITS).jar
     start = time.perf_counter()
     write_jar(jar, io.BytesIO(), style, threaded)
     return time.perf_counter() - start
 
 
 def main(path):
-    archive = unwrap(Path(path).read_bytes()).data
+    archive = Path(path).read_bytes()
     for style in Style.FAST, Style.JDK:
         one, two = (min(seconds(archive, style, t) for _ in range(RUNS)) for t in (False, True))
         print(f"{style.value}: {1000 * one:.0f} ms on one thread, {1000 * two:.0f} ms on two")

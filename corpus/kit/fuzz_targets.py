@@ -27,12 +27,10 @@ from pack200.interpreter.differential.comparison import Effort, execute_differen
 from pack200.interpreter.program import Budget, run_main
 from pack200.jar import manifest
 from pack200.jar.model import Jar
-from pack200.jar.reader import read_jar
 from pack200.jar.writer import Style, write_jar
 from pack200.javalib import LIBRARY
-from pack200.packer.archive import pack_entries
 from pack200.packer.known_attributes import LAYOUTS
-from pack200.unpacker.archive import Archive
+from pack200.tasks.loading import read_jar
 from pack200.verifier.entries import verify_entries
 
 LIMITS = Limits()
@@ -65,10 +63,12 @@ def verdict(name, seed, data):
 def carry(classes, **options):
     """Pack class files. Each must come back with its meaning or, sent as a file, its bytes."""
     entries = [Entry(f"{place}.class", data) for place, data in enumerate(classes)]
-    packed = pack_entries(Jar(entries), PackOptions(effort=1, **options), LIMITS)
+    packed = pack200.pack(
+        entries, None, PackOptions(1, exact=False, **options), wrapper="none", limits=LIMITS
+    )
     passed = {each.name for each in packed.passed}
     try:
-        rebuilt = Archive(b"".join(packed.parts), LIMITS).jar().entries
+        rebuilt = pack200.entries(packed.data)
         for old, new in zip(entries, rebuilt, strict=True):
             same = old.data == new.data
             assert same or (old.name not in passed and same_meaning(old.data, new.data, LIMITS)), (
@@ -96,8 +96,7 @@ def _read_layout(_, data):
     layout, _, bands = data.partition(b"\0")
     segment = Segment().define("class", 25, "X", layout.decode("latin-1")).add_class(flags=1 << 25)
     segment.member("Method", "B", "m", "()V")
-    archive = Archive(segment.build(sized=False) + bands, LIMITS)
-    return _described(archive.jar(embedded=True).entries)
+    return _described(pack200.entries(segment.build(sized=False) + bands, offset=0))
 
 
 def _write_layout(_, data):
@@ -107,17 +106,17 @@ def _write_layout(_, data):
     code = builder.code(b"\x11\0\0\xb1", attributes=[builder.attribute("X", body)])
     builder.method("m", "()V", code)
     rule = AttributeRule("code", "X", layout.decode("latin-1"))
-    options = PackOptions(effort=1, attributes=(rule,))
-    packed = pack_entries(Jar([Entry("T.class", builder.build())]), options, LIMITS)
+    options = PackOptions(effort=1, exact=False, attributes=(rule,))
+    packed = pack200.pack([Entry("T.class", builder.build())], None, options, wrapper="none")
     try:
-        return _unpack(None, b"".join(packed.parts)), packed.passed
+        return _unpack(None, packed.data), packed.passed
     except pack200.Pack200Error as error:
         raise AssertionError(f"the packer made what cannot be read: {error}") from error
 
 
 def _pack_class(_, data):
     packed = carry([data])
-    return packed.parts, packed.passed
+    return packed.data, packed.passed
 
 
 def _copy_jar(_, data):

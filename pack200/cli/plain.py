@@ -14,7 +14,7 @@ from pack200.cli.output.progress import progress_bar
 from pack200.cli.process import FAILURE, SUCCESS
 from pack200.errors import OptionError
 from pack200.limits import DEFAULT_LIMITS, Limits
-from pack200.tasks.names import WRAPPER_SUFFIXES, Wrapper, archive_name, jar_name
+from pack200.tasks.names import Wrapper, archive_name, archive_suffix, jar_name
 
 LISTING_HINT: Final = "; `pack200 verify -v` lists them"
 
@@ -86,7 +86,7 @@ def pack(
     limits: Limits = DEFAULT_LIMITS,
 ) -> int:
     choices = choices or pack200.PackOptions()
-    suffix = suffix or ".pack" + WRAPPER_SUFFIXES[wrapper or "gzip"]
+    suffix = suffix or archive_suffix(wrapper, choices.deep)
     if is_folder(source):
         with progress_bar(report, "Packing") as progress:
             conversions = pack200.pack_folder(
@@ -107,6 +107,9 @@ def pack(
             for item in done.result.passed
         ]
         results.report_passed(report, passed)
+        for done in conversions:
+            if done.result:
+                results.report_costs(report, done.source, done.result, choices.deep)
         return _sum_up(report, "packed", conversions, results.packed_line)
 
     name = output_name(source, target, partial(archive_name, suffix=suffix))
@@ -123,6 +126,7 @@ def pack(
     if result.version:
         report.detail(f"archive version {result.version}, {counted(result.segments, 'segment')}")
     results.report_passed(report, result.passed)
+    results.report_costs(report, source, result, choices.deep)
     report.say(results.packed_line(source, name, result))
     return SUCCESS
 

@@ -1,10 +1,10 @@
-"""Reads a segment's header numbers and bands."""
+"""Reads a band, in whatever scheme it was sent."""
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
-from pack200.coding.bhsd import BYTE1, UNSIGNED5, Coding
+from pack200.coding.bhsd import BYTE1, Coding
 from pack200.coding.scheme import Scheme, Source
 from pack200.coding.specifier import SpecifierParser, escape_in
 from pack200.ints import Ints, zeros
@@ -14,18 +14,11 @@ from pack200.ints import Ints, zeros
 class BandReader(Source):
     """Faults raise `ArchiveError` with the bare cause; the caller knows the band's name."""
 
-    def __init__(self, data: bytes, pos: i64) -> None:
+    def __init__(self, data: bytes, pos: i64, headers: Source) -> None:
+        """The further bytes of specifiers come from `headers`, which is `band_headers`."""
         super().__init__(data, pos)
-        self._headers = Source(b"", 0)
+        self._headers: Final = headers
         self._scheme: Scheme = BYTE1
-
-    def number(self) -> i64:
-        """One unsigned 32-bit number of the segment's header."""
-        return UNSIGNED5.read_whole(self)
-
-    def use_headers(self, headers: bytes) -> None:
-        """Take the further bytes of specifiers from this `band_headers`."""
-        self._headers = Source(headers, 0)
 
     def read(self, default: Coding, count: i64) -> Ints:
         """A whole band."""

@@ -10,7 +10,7 @@ from pack200.coding.bhsd import BYTE1, UNSIGNED5
 from pack200.errors import printable
 from pack200.format import pools, predefined
 from pack200.format.band import Band, Wire
-from pack200.format.budget import OBJECT_COST, Budget
+from pack200.format.budget import Budget, layout_cost
 from pack200.format.constants import Constants
 from pack200.format.header import HAVE_CLASS_FLAGS_HI, Header
 from pack200.format.layout import Layout
@@ -34,7 +34,6 @@ _ROLES: Final = {
 ACCESS_BITS: Final = 0xFFFF
 LOW_BITS: Final = 32
 _ALL_BITS: Final = 63
-_BYTES_PER_LAYOUT_CHARACTER: Final = 1024  # what parsing can cost, at worst
 
 
 @final
@@ -141,8 +140,7 @@ class AttributeBands:
         self.kinds: list[AttributeKind] = []
         self._wire: Final = wire.reserve()
         if holders:
-            self._find_kinds(constants, budget)
-            self.transmit(self.kinds)
+            self.transmit(self._find_kinds(constants, budget))
 
     def flags(self, holder: i64) -> i64:
         low = self.flags_lo.at(holder) & 0xFFFF_FFFF
@@ -157,22 +155,24 @@ class AttributeBands:
 
     def transmit(self, kinds: list[AttributeKind]) -> None:
         """Carry the backward counts and the layouts' bands of the kinds that occur."""
+        self.kinds = kinds
         counts = sum([len(kind.layout.backward_callables()) for kind in kinds])
         self._wire.carry(self.attr_calls, counts)
         for kind in kinds:
             kind.layout.transmit(self._wire, kind.occurrences, self.attr_calls)
 
-    def _find_kinds(self, constants: Constants, budget: Budget) -> None:
+    def _find_kinds(self, constants: Constants, budget: Budget) -> list[AttributeKind]:
         """Parse the layout of each attribute that occurs, and of no other."""
         occurrences = self._count_occurrences()
+        kinds = []
         for index in range(len(occurrences)):
             kind = None
             if occurrences[index] and (index != OVERFLOW or not self.overflow_bit):
                 kind = self._kind(index, constants, budget)
                 kind.occurrences = occurrences[index]
-                self.kinds.append(kind)
+                kinds.append(kind)
             self.by_index = append(self.by_index, kind)
-        self.kinds = in_band_order(self.kinds)
+        return in_band_order(kinds)
 
     def _count_occurrences(self) -> vec[i64]:
         counts = vec[i64]([0] * (_ALL_BITS + len(self.definitions)))
@@ -192,7 +192,7 @@ class AttributeBands:
     def _kind(self, index: int, constants: Constants, budget: Budget) -> AttributeKind:
         if index in self.definitions:
             name, layout = self.definitions[index]
-            budget.decoded.spend(_BYTES_PER_LAYOUT_CHARACTER * (1 + len(constants.text(layout))))
+            budget.decoded.spend(layout_cost(len(constants.text(layout)), is_defined=True))
             text = constants.text(layout).decode("latin-1")
             kind = defined_kind(self.context, index, constants.text(name), text, budget.limits)
             kind.name_id = name
@@ -200,5 +200,5 @@ class AttributeBands:
         if index not in PREDEFINED[self.context]:
             raise self.flags_lo.fault(f"names the undefined attribute {index}")
         kind = predefined_kind(self.context, index, budget.limits)
-        budget.decoded.spend(OBJECT_COST * len(kind.layout.text))  # it is parsed for each segment
+        budget.decoded.spend(layout_cost(len(kind.layout.text), is_defined=False))
         return kind

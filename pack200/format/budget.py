@@ -10,8 +10,15 @@ _UNLIMITED: Final = 1 << 62
 _USUAL_GROWTH: Final = 1000  # real archives come to about 50
 
 # What things count for in `decoded_size`: about the memory, or the time, that they take.
-VALUE_COST: Final = 8
+VALUE_COST: Final = 4
+CALL_COST: Final = 32
 OBJECT_COST: Final = 128
+_REFUND: Final = 64  # for each byte that a segment gave; real ones cost about 4
+
+
+def layout_cost(length: int, is_defined: bool) -> int:
+    """For parsing a layout of this length, at worst. That is done again for each segment."""
+    return (1024 if is_defined else OBJECT_COST) * (1 + length)
 
 
 @final
@@ -21,12 +28,16 @@ class Allowance:
     def __init__(self, limits: Limits, name: str, at_least: int = 0) -> None:
         self._limits: Final = limits
         self._name: Final = name
-        self._left: i64 = min(max(getattr(limits, name), at_least), _UNLIMITED)
+        self._whole: Final[i64] = min(max(getattr(limits, name), at_least), _UNLIMITED)
+        self.left = self._whole
 
     def spend(self, amount: i64) -> None:
-        if amount > self._left:
+        if amount > self.left:
             raise self._limits.exceeded(self._name)
-        self._left -= amount
+        self.left -= amount
+
+    def refund(self, amount: i64) -> None:
+        self.left += min(amount, self._whole - self.left)
 
 
 @final
@@ -40,8 +51,12 @@ class Budget:
         self.output: Final = Allowance(limits, "expanded_size")
         self._segments: Final = Allowance(limits, "segments")
         self._segment_text = Allowance(limits, "constant_text")
+        self._output_before = self.output.left
 
     def start_segment(self) -> None:
+        """The last one's memory is free again. What it gave pays for the time that it took."""
+        self.decoded.refund(_REFUND * (self._output_before - self.output.left))
+        self._output_before = self.output.left
         self._segments.spend(1)
         self._segment_text = Allowance(self.limits, "constant_text")
 

@@ -1,51 +1,27 @@
-"""Our record of what a jar holds and the format has no field for (spec-notes/extras.md)."""
+"""Reads the extras of release 0.1.0, which sent them as JSON (spec-notes/annex.md)."""
 
 # Runs interpreted.
 
 import json
-from typing import Any, NamedTuple
+from typing import Any
 
-from pack200.classfile import mutf8
 from pack200.errors import ArchiveError
+from pack200.format import annex
 from pack200.format.files import EXTRAS_MARK
 
 _VERSION = 1
-_TIME_RANGE = range(-(1 << 40), 1 << 40)
 
 
-class Extras(NamedTuple):
-    """`modes` and `times` are by an entry's place in its segment."""
-
-    prefix: bytes
-    comment: bytes
-    modes: dict[int, int]
-    times: dict[int, int]
-
-
-def encode(extras: Extras) -> bytes:
-    record = {
-        "version": _VERSION,
-        "prefix": extras.prefix.decode("latin-1"),
-        "comment": extras.comment.decode("latin-1"),
-        "modes": extras.modes,
-        "times": extras.times,
-    }
-    present = {key: value for key, value in record.items() if value}
-    return EXTRAS_MARK + mutf8.encode(
-        json.dumps(present, ensure_ascii=False, separators=(",", ":"))
-    )
-
-
-def decode(text: bytes) -> Extras:
+def decode(text: bytes) -> annex.Extras:
     try:
         record = json.loads(text.removeprefix(EXTRAS_MARK).decode())
         if record["version"] != _VERSION:
             raise ArchiveError("the archive's record of extras needs a later release of pack200")
-        return Extras(
+        return annex.Extras(
             record.get("prefix", "").encode("latin-1"),
             record.get("comment", "").encode("latin-1"),
-            _by_place(record.get("modes", {}), range(1 << 16)),
-            _by_place(record.get("times", {}), _TIME_RANGE),
+            _by_place(record.get("modes", {}), annex.MODE_RANGE),
+            _by_place(record.get("times", {}), annex.TIME_RANGE),
         )
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         raise ArchiveError("damaged archive: its record of extras cannot be read") from None

@@ -15,7 +15,7 @@ CLASS_STUB: Final = 2
 
 CLASS_SUFFIX: Final = b".class"
 
-# How the name starts of the unused attribute definition that holds our record of extras.
+# How the name starts of the unused attribute definition that holds extras of version 1.
 EXTRAS_MARK: Final = b"pack200.extras "
 
 

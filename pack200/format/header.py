@@ -5,19 +5,29 @@ from typing import Final, final
 from librt.strings import BytesWriter
 from mypy_extensions import i64
 
-from pack200.coding.bhsd import write_number
-from pack200.coding.reader import BandReader
+from pack200.coding.bhsd import UNSIGNED5, write_number
+from pack200.coding.scheme import Source
 from pack200.errors import ArchiveError
 from pack200.format import pools
-from pack200.wrappers.sniff import ARCHIVE_MAGIC
+
+ARCHIVE_MAGIC: Final = b"\xca\xfe\xd0\x0d"
+LONGEST_HEADER: Final = 160
 
 # A version is major * 256 + minor, so that later ones are greater.
 BASE_VERSION: Final = 150 << 8 | 7
 STACK_MAP_VERSION: Final = 160 << 8 | 1  # also label ranges in layouts
 DYNAMIC_VERSION: Final = 170 << 8 | 1  # method handles and invokedynamic
 JAVA8_VERSION: Final = 171 << 8  # interface calls, MethodParameters and type annotations
+DEEP_VERSION: Final = 1200 << 8 | 1  # our own, so that other unpackers refuse a deep archive
+
+
+def version_name(version: int) -> str:
+    return f"{version >> 8}.{version & 255}"
+
+
+# Those of the standard.
 VERSION_NAMES: Final = {
-    version: f"{version >> 8}.{version & 255}"
+    version: version_name(version)
     for version in (BASE_VERSION, STACK_MAP_VERSION, DYNAMIC_VERSION, JAVA8_VERSION)
 }
 
@@ -81,28 +91,29 @@ class Header:
     def pool_size(self, pool: i64) -> i64:
         return self.fields[POOL_COUNTS[pool]]
 
-    def read(self, reader: BandReader) -> None:
+    def read(self, reader: Source, base: i64 = 0) -> None:
+        """`base` is where the reader's data starts in the archive."""
         magic = reader.take(min(len(ARCHIVE_MAGIC), reader.end - reader.pos))
         if not ARCHIVE_MAGIC.startswith(magic):
             raise ArchiveError("not a Pack200 archive: it does not start with CA FE D0 0D")
-        minor = _number(reader)
-        major = _number(reader)
+        minor = _number(reader, base)
+        major = _number(reader, base)
         self.version = major << 8 | minor
-        if minor > 255 or self.version not in VERSION_NAMES:
+        if minor > 255 or (self.version not in VERSION_NAMES and self.version != DEEP_VERSION):
             raise ArchiveError(
                 f"archive version {major}.{minor} is not one of those known, "
                 f"{', '.join(VERSION_NAMES.values())}; this is another format, not damage"
             )
-        self.options = _number(reader)
+        self.options = _number(reader, base)
         too_new = self.has(HAVE_CP_EXTRA_COUNTS) and self.version < DYNAMIC_VERSION
         if too_new or self.options >> len(OPTION_NAMES):
             raise ArchiveError(f"damaged archive: illegal option bits {self.options:#x}")
         if self.has(HAVE_FILE_HEADERS):
-            size = min(_number(reader), 1 << 30) << 32  # kept small enough to add to
-            size |= _number(reader)
-            self.end = reader.pos + size if size else 0
+            size = min(_number(reader, base), 1 << 30) << 32  # kept small enough to add to
+            size |= _number(reader, base)
+            self.end = base + reader.pos + size if size else 0
         for name in self._present():
-            self.fields[name] = _number(reader)
+            self.fields[name] = _number(reader, base)
 
     def write(self, body_size: i64) -> bytes:
         """The header of a segment whose other parts take `body_size` bytes."""
@@ -119,12 +130,12 @@ class Header:
         return [name for option, names in _FIELDS if self.has(option) for name in names]
 
 
-def _number(reader: BandReader) -> i64:
+def _number(reader: Source, base: i64) -> i64:
     try:
-        return reader.number()
+        return UNSIGNED5.read_whole(reader)
     except ArchiveError as error:
         raise ArchiveError(
-            f"damaged archive: {error} in the header, at offset {reader.end}"
+            f"damaged archive: {error} in the header, at offset {base + reader.end}"
         ) from None
 
 

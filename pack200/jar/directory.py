@@ -1,4 +1,7 @@
-"""Finds and reads a zip's central directory, trusting none of its numbers."""
+"""Finds and reads a zip's central directory, trusting none of its numbers.
+
+It accepts what `java.util.zip.ZipFile` does, since that decides whether a jar runs.
+"""
 
 from typing import Final, final
 
@@ -10,249 +13,245 @@ from pack200.jar import zip_format as z
 from pack200.jar import zip_time
 from pack200.jar.deflate.fast import crc32
 from pack200.limits import Limits
-from pack200.wrappers import sniff
+from pack200.system.storage import Storage
 
-_OTHER_METHODS: Final = {
-    1: "Shrink",
-    6: "Implode",
-    9: "Deflate64",
-    12: "bzip2",
-    14: "LZMA",
-    93: "Zstandard",
-    95: "xz",
-    98: "PPMd",
-}
 _STORED_BLOCK_HEADER: Final = 5  # deflate puts this much before what it cannot compress
+_LONGEST_LOCAL_HEADER: Final = z.LOCAL_HEADER_SIZE + 2 * z.MAX_16
 _MACOS: Final = 19  # a host whose attributes are Unix modes too
-_FILE_TYPE: Final = 0o170000
-_REGULAR: Final = 0o100000
-_SYMLINK: Final = 0o120000
 
 
 @final
 @mypyc_attr(acyclic=True)
 class Member:
-    """What the central header at `at` says about one entry."""
+    """What one `record` of the directory says about an entry."""
 
-    def __init__(self, data: bytes, at: i64) -> None:
-        self.name = ""
-        self.flags: Final = _u16(data, at + 8)
-        self.method: Final = _u16(data, at + 10)
-        self.mtime: int = zip_time.from_dos(_u32(data, at + 12))
-        self.crc: Final = _u32(data, at + 16)
-        self.stored_size = _u32(data, at + 20)
-        self.size = _u32(data, at + 24)
-        self.attributes: Final = _u32(data, at + 38)
-        self.offset = _u32(data, at + 42)
-        """Where the local header is; once the directory is read, where the data is."""
-        self.host: Final[i64] = data[at + 5]
+    def __init__(self, record: bytes) -> None:
+        extra_at = z.CENTRAL_HEADER_SIZE + _u16(record, 28)
+        extra = record[extra_at : extra_at + _u16(record, 30)]
+        self.record: Final = record
+        self.name: Final = _name(record[z.CENTRAL_HEADER_SIZE : extra_at], extra)
+        self.flags: Final = _u16(record, 8)
+        self.method: Final = _u16(record, 10)
+        self.mtime: int = zip_time.from_dos(_u32(record, 12))
+        self.crc: Final = _u32(record, 16)
+        self.stored_size = _u32(record, 20)
+        self.size = _u32(record, 24)
+        self.header_at = _u32(record, 42)
+        """Where the local header is."""
+        self.data_at: i64 = 0
+        if extra:
+            self._read_extras(extra)
 
     def mode(self) -> i64:
-        """The Unix mode of a symlink or an executable file, else 0."""
-        if (self.host != z.UNIX and self.host != _MACOS) or self.name.endswith("/"):
+        host = self.record[5]
+        if (host != z.UNIX and host != _MACOS) or self.name.endswith("/"):
             return 0
-        mode = self.attributes >> 16
-        kind = mode & _FILE_TYPE
-        if kind == _SYMLINK or ((kind == _REGULAR or kind == 0) and mode & 0o111):
-            return mode
-        return 0
+        return z.kept_mode(_u16(self.record, 40))
 
     def damaged(self, how: str) -> JarError:
         return JarError(f"the jar is damaged: the entry {printable(self.name)} {how}")
+
+    def _read_extras(self, extra: bytes) -> None:
+        wide = _find_extra(extra, z.EXTRA_ZIP64)
+        used: i64 = 0
+        if self.size == z.MAX_32 and used + 8 <= len(wide):
+            self.size = read_i64_le(wide, used)
+            used += 8
+        if self.stored_size == z.MAX_32 and used + 8 <= len(wide):
+            self.stored_size = read_i64_le(wide, used)
+            used += 8
+        if self.header_at == z.MAX_32 and used + 8 <= len(wide):
+            self.header_at = read_i64_le(wide, used)
+
+        # The DOS fields hold the time that the jar's maker saw, and every tool shows them alike.
+        # An extended timestamp counts only where they cannot reach.
+        ntfs = _find_extra(extra, z.EXTRA_NTFS_TIMES)
+        unix = _find_extra(extra, z.EXTRA_UNIX_TIME)
+        if len(ntfs) >= 16 and _u16(ntfs, 4) == 1 and read_i64_le(ntfs, 8) >= 0:
+            self.mtime = zip_time.choose(self.mtime, zip_time.from_ntfs(read_i64_le(ntfs, 8)))
+        elif len(unix) >= 5 and unix[0] & 1:
+            self.mtime = zip_time.choose(self.mtime, read_i32_le(unix, 1))
 
 
 @final
 class Directory:
     """The members of the zip whose end record is at `end`, and the bytes around it."""
 
-    def __init__(self, data: bytes, end: i64, limits: Limits) -> None:
-        self.data: Final = data
-        self.comment: Final = data[end + z.END_SIZE : _after_comment(data, end)]
-        stop, size, offset = _extent(data, end)
-        disk = _u16(data, end + 4) if stop == end else _u32(data, stop + 16)
-        if disk:
-            raise JarError("the jar is one part of a split zip; join the parts first")
+    def __init__(self, file: Storage, end: i64, limits: Limits) -> None:
+        record = file.read(end, z.END_SIZE + z.MAX_16)
+        stop, size, offset = _extent(file, end)
+        self.comment: Final = record[z.END_SIZE : z.END_SIZE + _u16(record, 20)]
         self.start: Final = stop - size
+        self.stop: Final = stop
         # Offsets count from the start of the file or, after `cat script app.jar`, of the zip.
         self.shift: Final = self.start - offset
-        if size < 0 or offset < 0 or self.start < 0 or self.shift < 0:
-            raise JarError("the jar is damaged: its directory is not where its end record says")
         self.prefix_size = self.start
         self.members: Final[list[Member]] = []
-        self._read_members(stop, limits)
-        if _u16(data, end + 10) and not self.members:
+        self.expanded_size = 0
+        """What the members state, in all."""
+        self._file: Final = file
+        try:
+            if size < 0 or offset < 0 or self.start < 0 or self.shift < 0:
+                raise JarError("the jar is damaged: its directory is not where its end record says")
+            self._read_members(file.read(self.start, size), limits)
+        except JarError:
+            if _u16(record, 4) in (0, z.MAX_16):  # Java ignores the disk's number
+                raise
+            raise JarError("the jar is one part of a split zip; join the parts first") from None
+        if _u16(record, 10) and not self.members and stop == end:
             raise JarError("the jar is damaged: its directory is missing")
-        if _is_inside_member(data, self.prefix_size):
-            raise JarError(sniff.why_no_jar(data))
+        if self.shift and _is_inside_member(file, self.shift):
+            raise cut_short(file)
 
-    def _read_members(self, stop: i64, limits: Limits) -> None:
+    def _read_members(self, records: bytes, limits: Limits) -> None:
         most = limits.entries
-        room = self.start
-        expanded: int = 0
-        at = self.start
+        # Members may share their data, but not so as to expand further than others could.
+        room = self._file.size * z.MAX_DEFLATE_RATIO
+        at: i64 = 0
         # The end record's count is no guide: old tools let it wrap at 65,536.
-        while at < stop:
+        while at < len(records):
             if len(self.members) == most:
                 raise limits.exceeded("entries")
-            at = self._read_member(at, stop)
-            member = self.members[-1]
-            expanded += int(member.size)
-            room -= z.LOCAL_HEADER_SIZE + member.stored_size
+            following = self._record_end(records, at)
+            member = Member(records[at:following])
+            self._locate(member)
+            self.members.append(member)
+            self.expanded_size += int(member.size)
+            room -= max(int(member.size), int(member.stored_size))
             if room < 0:
                 raise member.damaged("overlaps another")
-        limits.check("expanded_size", expanded)
+            at = following
+        limits.check("expanded_size", self.expanded_size)
 
-    def _read_member(self, at: i64, stop: i64) -> i64:
-        data = self.data
-        name_at = at + z.CENTRAL_HEADER_SIZE
-        if name_at > stop or _u32(data, at) != z.CENTRAL_HEADER:
-            raise JarError(f"the jar is damaged: no directory record at offset {at}")
-        extra_at = name_at + _u16(data, at + 28)
-        comment_at = extra_at + _u16(data, at + 30)
-        following = comment_at + _u16(data, at + 32)
-        if following > stop:
-            raise JarError(f"the jar is damaged: the directory record at offset {at} is too long")
-        member = Member(data, at)
-        member.name = _name(data[name_at:extra_at], data, extra_at, comment_at)
-        if comment_at > extra_at:
-            _read_extras(member, data, extra_at, comment_at)
-        _check_readable(member)
-        self._locate(member)
-        self.members.append(member)
-        return following
+    def _record_end(self, records: bytes, at: i64) -> i64:
+        end = at + z.CENTRAL_HEADER_SIZE
+        if end > len(records) or _u32(records, at) != z.CENTRAL_HEADER:
+            raise JarError(f"the jar is damaged: no directory record at offset {self.start + at}")
+        end += _u16(records, at + 28) + _u16(records, at + 30) + _u16(records, at + 32)
+        if end > len(records):
+            raise JarError(
+                f"the jar is damaged: the directory record at offset {self.start + at} is too long"
+            )
+        return end
 
     def _locate(self, member: Member) -> None:
-        data = self.data
-        if not 0 <= member.offset <= self.start - self.shift - z.LOCAL_HEADER_SIZE:
+        size: i64 = self._file.size
+        if not 0 <= member.header_at <= size - self.shift - z.LOCAL_HEADER_SIZE:
             raise member.damaged("lies outside the file")
-        header = member.offset + self.shift
-        if _u32(data, header) != z.LOCAL_HEADER:
-            raise member.damaged(f"has no header at offset {header}")
-        if header < self.prefix_size:
-            self.prefix_size = header
-        member.offset = _content_offset(data, header)
-        if not 0 <= member.stored_size <= self.start - member.offset:
+        member.header_at += self.shift
+        header = self._file.read(member.header_at, z.LOCAL_HEADER_SIZE)
+        if _u32(header, 0) != z.LOCAL_HEADER:
+            raise member.damaged(f"has no header at offset {member.header_at}")
+        self.prefix_size = min(self.prefix_size, member.header_at)
+        member.data_at = member.header_at + _local_size(header, 0)
+        if not 0 <= member.stored_size <= size - member.data_at:
             raise member.damaged("lies outside the file")
-        if member.method == z.STORED:
-            possible = member.size == member.stored_size
-        else:
-            possible = 0 <= member.size <= member.stored_size * z.MAX_DEFLATE_RATIO
-        if not possible:
+        if not 0 <= member.size <= size * z.MAX_DEFLATE_RATIO:
             raise member.damaged("has an impossible size")
 
 
-def find_end(data: bytes) -> i64:
+def cut_short(file: Storage) -> JarError:
+    return JarError(f"the jar is cut short at offset {file.size}: its directory is missing")
+
+
+def find_end(file: Storage) -> i64:
     """The offset of the end record, or -1.
 
     That is the first whose comment, which may hold another, ends the file. Failing that it is the
-    last, since Java and unzip overlook padding after a zip.
+    last that has a directory before it, since Java and unzip overlook bytes after a zip.
     """
+    base: i64 = max(0, file.size - z.END_SIZE - z.MAX_16)
+    tail = file.read(base, z.END_SIZE + z.MAX_16)
     found: i64 = -1
-    stop = max(0, len(data) - z.END_SIZE + 4)
-    at = max(0, len(data) - z.END_SIZE - z.MAX_16)
-    while (at := data.find(b"PK\5\6", at, stop)) >= 0:
-        after = len(data) - _after_comment(data, at)
-        size = _u32(data, at + 12)
-        if after >= 0 and (size <= at or size == z.MAX_32):
-            found = at
+    sound = False
+    at = 0
+    while (at := tail.find(b"PK\5\6", at, max(0, len(tail) - z.END_SIZE + 4))) >= 0:
+        after = len(tail) - at - z.END_SIZE - _u16(tail, at + 20)
+        size = _u32(tail, at + 12)
+        if after >= 0 and (size <= base + at or size == z.MAX_32):
             if after == 0:
-                break
+                return base + at
+            follows_one = size != z.MAX_32 and file.read(base + at - size, 4) == b"PK\1\2"
+            if follows_one or not sound:
+                found, sound = base + at, follows_one
         at += 4
     return found
 
 
-def ends_with_zip(data: bytes) -> bool:
+def ends_with_zip(file: Storage) -> bool:
     """Whether the very last bytes are a zip's. One inside a wrapper has a trailer after it."""
-    end = find_end(data)
-    return end >= 0 and _after_comment(data, end) == len(data)
+    end = find_end(file)
+    return end >= 0 and _after_comment(file, end) == file.size
 
 
 def first_zip_size(data: bytes) -> int:
     """The size of the zip that `data` starts with, whatever follows it; else of all `data`."""
-    stop = max(0, len(data) - z.END_SIZE + 4)
-    at = data.find(b"PK\5\6", 0, stop)
-    while at >= 0:
+    file = Storage(data)
+    at = 0
+    while (at := data.find(b"PK\5\6", at, max(0, len(data) - z.END_SIZE + 4))) >= 0:
         # The end record of a zip inside this one counts from that zip's start.
-        directory_end, size, offset = _extent(data, at)
-        if size >= 0 and directory_end - size == offset:
-            return min(_after_comment(data, at), len(data))
-        at = data.find(b"PK\5\6", at + 4, stop)
+        stop, size, offset = _extent(file, at)
+        if size >= 0 and stop - size == offset:
+            return min(_after_comment(file, at), len(data))
+        at += 4
     return len(data)
 
 
-def _after_comment(data: bytes, end: i64) -> int:
-    return int(end + z.END_SIZE + _u16(data, end + 20))
+def _after_comment(file: Storage, end: i64) -> int:
+    return int(end + z.END_SIZE + _u16(file.read(end, z.END_SIZE), 20))
 
 
-def _is_inside_member(data: bytes, start: i64) -> bool:
+def _is_inside_member(file: Storage, start: i64) -> bool:
     """Whether the zip at `start` is the content of an entry: all that is whole of a cut jar."""
-    header: i64 = data.rfind(b"PK\3\4", 0, max(0, start - z.LOCAL_HEADER_SIZE + 4))
-    return header >= 0 and 0 <= start - _content_offset(data, header) <= _STORED_BLOCK_HEADER
+    size = min(start, _LONGEST_LOCAL_HEADER)
+    before = file.read(start - size, size)
+    header: i64 = before.rfind(b"PK\3\4", 0, max(0, size - z.LOCAL_HEADER_SIZE + 4))
+    return (
+        header >= 0
+        and 0 <= size - header - _local_size(before, header) <= _STORED_BLOCK_HEADER
+        and (_u32(before, header + 18) != 0 or _u16(before, header + 6) & z.FLAG_DESCRIPTOR != 0)
+    )
 
 
-def _content_offset(data: bytes, header: i64) -> i64:
-    return header + z.LOCAL_HEADER_SIZE + _u16(data, header + 26) + _u16(data, header + 28)
+def _local_size(data: bytes, header: i64) -> i64:
+    return z.LOCAL_HEADER_SIZE + _u16(data, header + 26) + _u16(data, header + 28)
 
 
-def _extent(data: bytes, end: i64) -> tuple[i64, i64, i64]:
+def _extent(file: Storage, end: i64) -> tuple[i64, i64, i64]:
     """Where the directory stops, its size, and the offset that the zip claims for it."""
+    record = file.read(end, z.END_SIZE)
+    size, offset = _u32(record, 12), _u32(record, 16)
     locator = end - z.ZIP64_LOCATOR_SIZE
-    record = locator - z.ZIP64_END_SIZE
-    if record >= 0 and _u32(data, locator) == z.ZIP64_LOCATOR and _u32(data, record) == z.ZIP64_END:
-        return record, read_i64_le(data, record + 40), read_i64_le(data, record + 48)
-    return end, _u32(data, end + 12), _u32(data, end + 16)
+    if locator >= z.ZIP64_END_SIZE and _u32(file.read(locator, 4), 0) == z.ZIP64_LOCATOR:
+        # A launcher may have moved the record from where it is said to be, and it may be longer.
+        for at in (read_i64_le(file.read(locator + 8, 8), 0), locator - z.ZIP64_END_SIZE):
+            wide = file.read(at, z.ZIP64_END_SIZE) if 0 <= at <= locator else b""
+            if len(wide) == z.ZIP64_END_SIZE and _u32(wide, 0) == z.ZIP64_END:
+                wide_size, wide_offset = read_i64_le(wide, 40), read_i64_le(wide, 48)
+                if size in (wide_size, z.MAX_32) and offset in (wide_offset, z.MAX_32):
+                    return at, wide_size, wide_offset
+    return end, size, offset
 
 
-def _find_extra(data: bytes, at: i64, stop: i64, tag: i64) -> bytes:
+def _find_extra(extra: bytes, tag: i64) -> bytes:
     """The body of one extra field, or nothing. Padding and broken fields are ignored."""
-    while at + 4 <= stop:
-        following = at + 4 + _u16(data, at + 2)
-        if _u16(data, at) == tag and following <= stop:
-            return data[at + 4 : following]
+    at: i64 = 0
+    while at + 4 <= len(extra):
+        following = at + 4 + _u16(extra, at + 2)
+        if _u16(extra, at) == tag and following <= len(extra):
+            return extra[at + 4 : following]
         at = following
     return b""
 
 
-def _name(raw: bytes, data: bytes, extra_at: i64, extra_stop: i64) -> str:
+def _name(raw: bytes, extra: bytes) -> str:
     name = z.decode_name(raw)
     if name is None:
         # A tool that writes a local code page may give the real name too, after the raw one's CRC.
-        extra = _find_extra(data, extra_at, extra_stop, z.EXTRA_UNICODE_NAME)
-        if len(extra) > 5 and _u32(extra, 1) == crc32(raw):
-            name = z.decode_name(extra[5:])
+        real = _find_extra(extra, z.EXTRA_UNICODE_NAME)
+        if len(real) > 5 and _u32(real, 1) == crc32(raw):
+            name = z.decode_name(real[5:])
     return raw.decode("cp437") if name is None else name
-
-
-def _read_extras(member: Member, data: bytes, at: i64, stop: i64) -> None:
-    wide = _find_extra(data, at, stop, z.EXTRA_ZIP64)
-    used: i64 = 0
-    if member.size == z.MAX_32 and used + 8 <= len(wide):
-        member.size = read_i64_le(wide, used)
-        used += 8
-    if member.stored_size == z.MAX_32 and used + 8 <= len(wide):
-        member.stored_size = read_i64_le(wide, used)
-        used += 8
-    if member.offset == z.MAX_32 and used + 8 <= len(wide):
-        member.offset = read_i64_le(wide, used)
-
-    # The DOS fields hold the time that the jar's maker saw, and every tool shows them alike.
-    # An extended timestamp counts only where they cannot reach.
-    ntfs = _find_extra(data, at, stop, z.EXTRA_NTFS_TIMES)
-    unix = _find_extra(data, at, stop, z.EXTRA_UNIX_TIME)
-    if len(ntfs) >= 16 and _u16(ntfs, 4) == 1 and read_i64_le(ntfs, 8) >= 0:
-        member.mtime = zip_time.choose(member.mtime, zip_time.from_ntfs(read_i64_le(ntfs, 8)))
-    elif len(unix) >= 5 and unix[0] & 1:
-        member.mtime = zip_time.choose(member.mtime, read_i32_le(unix, 1))
-
-
-def _check_readable(member: Member) -> None:
-    if member.flags & z.FLAG_ENCRYPTED:
-        raise JarError(f"the zip is encrypted: {printable(member.name)} needs a password")
-    if member.method != z.STORED and member.method != z.DEFLATED:
-        method = _OTHER_METHODS.get(member.method, f"method {member.method}")
-        raise JarError(
-            f"{printable(member.name)} is compressed with {method}, which jars do not use"
-        )
 
 
 def _u16(data: bytes, at: i64) -> i64:

@@ -1,67 +1,116 @@
-"""Reads a jar that is in memory."""
+"""Reads the entries of a zip, one at a time."""
 
+import io
 import zlib
 from collections.abc import Iterator
 from typing import Final, final
 
-from pack200.errors import JarError
+from pack200.errors import JarError, printable
 from pack200.jar import zip_format as z
 from pack200.jar.deflate.fast import DeflateError, crc32, deflate_decompress
-from pack200.jar.directory import Directory, Member, ends_with_zip, find_end
+from pack200.jar.directory import Directory, Member, cut_short, find_end
 from pack200.jar.model import Entry, Jar
-from pack200.limits import DEFAULT_LIMITS, Limits
-from pack200.wrappers import sniff
+from pack200.limits import Limits
+from pack200.system.storage import PIECE, Storage
 
-
-def is_jar(data: bytes) -> bool:
-    """Whether `data` is meant as a zip, sound or not, rather than as an archive or a wrapper."""
-    kind = sniff.kind(data)
-    if kind == "lzma" or kind == "headless gzip":  # with no magic, a launcher may look like these
-        return ends_with_zip(data)
-    return kind == "zip" or (kind is None and find_end(data) >= 0)
-
-
-def read_jar(data: bytes, limits: Limits = DEFAULT_LIMITS) -> Jar:
-    """Check the directory against `limits` now; inflate and check each entry when it is reached."""
-    end = find_end(data) if is_jar(data) else -1
-    if end < 0:
-        raise JarError(sniff.why_no_jar(data))
-    directory = Directory(data, end, limits)
-    comment = b"" if directory.comment == z.UNPACKER_COMMENT else directory.comment
-    return Jar(JarEntries(data, directory.members), data[: directory.prefix_size], comment)
+_OTHER_METHODS: Final = {
+    1: "Shrink",
+    6: "Implode",
+    9: "Deflate64",
+    12: "bzip2",
+    14: "LZMA",
+    93: "Zstandard",
+    95: "xz",
+    98: "PPMd",
+}
 
 
 @final
-class JarEntries:
-    """A jar's entries in the order of its directory. They can be gone through many times."""
+class ZipReader:
+    """The directory is checked against `limits` now, and each entry when it is reached.
 
-    def __init__(self, data: bytes, members: list[Member]) -> None:
-        self.data: Final = data
-        self.members: Final = members
+    Java reads an entry whose checksum or size is stated wrongly. So do we, unless `strict`.
+    """
 
-    def __len__(self) -> int:
-        return len(self.members)
+    def __init__(self, file: Storage, limits: Limits, strict: bool = False) -> None:
+        end = find_end(file)
+        if end < 0:
+            raise cut_short(file)
+        self.file: Final = file
+        self.directory: Final = Directory(file, end, limits)
+        self.members: Final = self.directory.members
+        self.misstated: Final[dict[Member, None]] = {}
+        """Those read so far whose checksum or size is wrong."""
+        self._limits: Final = limits
+        self._strict: Final = strict
+        self._room = limits.expanded_size - self.directory.expanded_size
 
     def __iter__(self) -> Iterator[Entry]:
         for member in self.members:
-            yield self._entry(member)
+            yield self.entry(member)
 
-    def _entry(self, member: Member) -> Entry:
-        content = self.data[member.offset : member.offset + member.stored_size]
+    def jar(self) -> Jar:
+        for member in self.members:
+            _check_readable(member)
+        comment = self.directory.comment
+        return Jar(self, self.prefix(), b"" if comment == z.UNPACKER_COMMENT else comment)
+
+    def prefix(self) -> bytes:
+        return self.file.read(0, self.directory.prefix_size)
+
+    def raw(self, member: Member) -> bytes:
+        """Its bytes as the zip holds them."""
+        return self.file.read(member.data_at, member.stored_size)
+
+    def entry(self, member: Member) -> Entry:
+        _check_readable(member)
         deflated = member.method == z.DEFLATED
-        if deflated and content:
-            content = _inflate(content, member)
-        if len(content) != member.size:
+        data = self._inflate(member) if deflated and member.stored_size else self.raw(member)
+        if len(data) != member.size or crc32(data) != member.crc:
+            if self._strict:
+                what = "checksum" if len(data) == member.size else "size"
+                raise member.damaged(f"has the wrong {what}")
+            if member not in self.misstated:
+                self._check_room(member, len(data))
+                self._room -= len(data) - int(member.size)
+                self.misstated[member] = None
+        entry = Entry(member.name, data, member.mtime, deflated, member.mode())
+        entry.member = member
+        return entry
+
+    def _inflate(self, member: Member) -> bytes:
+        """libdeflate is quicker, but must know the size, and needs thrice the memory."""
+        if 0 < member.size <= z.HUGE:
+            try:
+                return bytes(deflate_decompress(self.raw(member), member.size))
+            except DeflateError:
+                pass
+        inflater = zlib.decompressobj(-zlib.MAX_WBITS)
+        data = io.BytesIO()
+        try:
+            for piece in self.file.pieces(member.data_at, member.stored_size):
+                while not inflater.eof and (more := inflater.decompress(piece, PIECE)):
+                    data.write(more)
+                    self._check_room(member, data.tell())
+                    piece = inflater.unconsumed_tail
+                if inflater.eof:
+                    return data.getvalue()
+        except zlib.error:
+            pass
+        raise member.damaged("does not inflate")
+
+    def _check_room(self, member: Member, size: int) -> None:
+        if self._strict and size > member.size:
             raise member.damaged("has the wrong size")
-        if crc32(content) != member.crc:
-            raise member.damaged("has the wrong checksum")
-        return Entry(member.name, content, member.mtime, deflated, member.mode())
+        if size - int(member.size) > self._room and member not in self.misstated:
+            raise self._limits.exceeded("expanded_size")
 
 
-def _inflate(stream: bytes, member: Member) -> bytes:
-    try:
-        if 0 < member.size <= z.LIBDEFLATE_MAX:
-            return bytes(deflate_decompress(stream, member.size))
-        return zlib.decompressobj(-zlib.MAX_WBITS).decompress(stream, member.size + 1)
-    except (DeflateError, zlib.error):
-        raise member.damaged("does not inflate") from None
+def _check_readable(member: Member) -> None:
+    if member.flags & z.FLAG_ENCRYPTED:
+        raise JarError(f"the zip is encrypted: {printable(member.name)} needs a password")
+    if member.method != z.STORED and member.method != z.DEFLATED:
+        method = _OTHER_METHODS.get(member.method, f"method {member.method}")
+        raise JarError(
+            f"{printable(member.name)} is compressed with {method}, which jars do not use"
+        )

@@ -1,5 +1,7 @@
 """Writes a jar front to back, so any stream will do."""
 
+from collections.abc import Iterator
+from enum import Enum
 from typing import BinaryIO, Final, final
 
 from librt.strings import BytesWriter, write_i64_le, write_u16_le, write_u32_le
@@ -9,41 +11,80 @@ from pack200.classfile import mutf8
 from pack200.errors import JarError
 from pack200.jar import zip_format as z
 from pack200.jar import zip_time
-from pack200.jar.deflate.jobs import Job
-from pack200.jar.deflate.jobs import Style as Style
-from pack200.jar.deflate.threads import Deflaters
+from pack200.jar.deflate.jobs import SMALL_JAR, Job
+from pack200.jar.deflate.threads import deflated
 from pack200.jar.model import Entry, Jar
-from pack200.system.output import write_all
+from pack200.jar.outgoing import Outgoing
+from pack200.system.output import write_pieces
 
 _JAR_MARK: Final = b"\xfe\xca\0\0"  # an empty extra field on the first entry tells a jar from a zip
 _ZIP64_VERSION: Final = 45
-_BUFFER: Final = 1 << 16
+_TINY: Final = 64  # libdeflate does not try to compress fewer bytes
+
+
+class Style(Enum):
+    """Whose jar to write."""
+
+    FAST = "fast"
+    """unpack200's entries, compressed by libdeflate."""
+    ZLIB = "zlib"
+    """The same, compressed as Java does, so that the jar can be packed exactly at little cost."""
+    JDK = "jdk"
+    """unpack200's jar, byte for byte."""
+    ECLIPSE = "eclipse"
+    """The jar that Eclipse's build signs, byte for byte."""
 
 
 def write_jar(jar: Jar, out: BinaryIO, style: Style = Style.FAST, threaded: bool = True) -> int:
     """Write `jar` as its entries come, and return its size."""
+    return write_pieces(jar_pieces(jar, style, threaded), out)
+
+
+def jar_pieces(jar: Jar, style: Style, threaded: bool = True) -> Iterator[bytes]:
     if len(jar.comment) > z.MAX_16:
         raise JarError("the comment is too long for a jar")
-    writer = _Writer(out, style)
-    writer.put(jar.prefix)
-    deflaters = Deflaters(style, threaded)
-    try:
-        for entry in jar.entries:
-            writer.add(deflaters.put(entry))
-        writer.add(deflaters.finish())
-    finally:
-        deflaters.close()
+    writer = _Writer(style)
+    writer.out.put(jar.prefix)
+    for job in deflated(_jobs(jar, style), threaded):
+        writer.add(job)
+        if writer.out.is_full():
+            yield from writer.out.drain()
     writer.finish(jar.comment or (b"" if style is Style.ECLIPSE else z.UNPACKER_COMMENT))
-    return writer.flushed
+    yield from writer.out.drain()
+
+
+def _jobs(jar: Jar, style: Style) -> Iterator[Job]:
+    position: i64 = 0
+    for entry in jar.entries:
+        size: i64 = len(entry.data)
+        if style is not Style.ECLIPSE and not (entry.deflate and size):
+            yield Job(entry, 0)
+        elif style is Style.FAST and size >= _TINY:
+            yield Job(entry, _fast_level(entry, position), is_fast=True)
+        else:
+            yield Job(entry, 6)
+        position += size
+
+
+def _fast_level(entry: Entry, position: i64) -> i64:
+    """The cheapest of libdeflate's levels that keeps a jar of such entries within 2% of zlib's.
+
+    The low levels hold on average, so there must be many bytes before an entry that gets them.
+    """
+    size: i64 = len(entry.data)
+    if not entry.name.endswith(".class"):
+        return 6 if size < 64 << 10 else 7
+    if position < SMALL_JAR or size >= 32 << 10:
+        return 6
+    return 1 if size < 4 << 10 else 4
 
 
 @final
 class _Writer:
-    def __init__(self, out: BinaryIO, style: Style) -> None:
-        self.out: Final = out
+    def __init__(self, style: Style) -> None:
+        self.out: Final = Outgoing()
         self.style: Final = style
-        self.buffer: Final = BytesWriter()
-        self.flushed: i64 = 0
+        self.buffer: Final = self.out.buffer
         self.directory: Final = BytesWriter()
         self.count: i64 = 0
         # Neighbours mostly share their time.
@@ -51,11 +92,9 @@ class _Writer:
         self.dos_time: i64 = 0
         self.time_extra = b""
 
-    def add(self, jobs: list[Job]) -> None:
-        for job in jobs:
-            self._add(job)
-
-    def _add(self, job: Job) -> None:
+    def add(self, job: Job) -> None:
+        if self.style is not Style.ECLIPSE and job.stored_size >= job.size + job.size // 2:
+            job.store()  # as unpack200 does
         entry = job.entry
         if entry.mtime != self.mtime:
             self.mtime = entry.mtime
@@ -63,7 +102,7 @@ class _Writer:
             self.time_extra = zip_time.extra_field(entry.mtime)
         name = z.encode_name(entry.name)
         extra = self.time_extra if self.count else _JAR_MARK + self.time_extra
-        offset = self.flushed + len(self.buffer)
+        offset = self.out.size()
         self._local(job, name, extra)
         self._central(job, name, extra, offset)
         self.count += 1
@@ -84,7 +123,7 @@ class _Writer:
         _u16(out, len(extra))
         out.write(name)
         out.write(extra)
-        self.put(job.entry.data if job.deflated is None else job.deflated)
+        self.out.put(job.stream)
         if descriptor:
             _u32(out, z.DATA_DESCRIPTOR)
             _u32(out, job.crc)
@@ -128,21 +167,21 @@ class _Writer:
     def _common_fields(self, out: BytesWriter, job: Job, wide: bool) -> None:
         _u16(out, _version(job, wide))
         _u16(out, self._flags(job))
-        _u16(out, z.STORED if job.deflated is None else z.DEFLATED)
+        _u16(out, z.STORED if job.level == 0 else z.DEFLATED)
         _u32(out, self.dos_time)
 
     def _flags(self, job: Job) -> i64:
         if self.style is Style.ECLIPSE:
             return z.FLAG_DESCRIPTOR
-        if self.style is Style.JDK and job.deflated is not None:
+        if self.style is Style.JDK and job.level:
             return z.FLAG_UTF8 | z.FLAG_DESCRIPTOR
         return z.FLAG_UTF8
 
     def finish(self, comment: bytes) -> None:
         out = self.buffer
-        start = self.flushed + len(out)
+        start = self.out.size()
         size: i64 = len(self.directory)
-        self.put(self.directory.getvalue())
+        self.out.put(self.directory.getvalue())
         if self.count > z.MAX_16 or start >= z.MAX_32 or size >= z.MAX_32:
             self._zip64_end(start, size)
         _u32(out, z.END)
@@ -153,7 +192,6 @@ class _Writer:
         _u32(out, min(start, z.MAX_32))
         _u16(out, len(comment))
         out.write(comment)
-        self._flush()
 
     def _zip64_end(self, start: i64, size: i64) -> None:
         out = self.buffer
@@ -171,28 +209,13 @@ class _Writer:
         write_i64_le(out, start + size)
         _u32(out, 1)  # disks
 
-    def put(self, data: bytes | bytearray) -> None:
-        if len(data) >= _BUFFER:
-            self._flush()
-            write_all(self.out, data)
-            self.flushed += len(data)
-            return
-        self.buffer.write(data)
-        if len(self.buffer) >= _BUFFER:
-            self._flush()
-
-    def _flush(self) -> None:
-        write_all(self.out, self.buffer.getvalue())
-        self.flushed += len(self.buffer)
-        self.buffer.truncate(0)
-
 
 def _is_wide(job: Job) -> bool:
     return job.size >= z.MAX_32 or job.stored_size >= z.MAX_32
 
 
 def _version(job: Job, wide: bool) -> i64:
-    return _ZIP64_VERSION if wide else 10 if job.deflated is None else 20
+    return _ZIP64_VERSION if wide else 10 if job.level == 0 else 20
 
 
 def _zip64_extra(values: list[i64]) -> bytes:

@@ -37,8 +37,17 @@ MAX_16: Final = 0xFFFF
 MAX_32: Final = 0xFFFF_FFFF
 
 MAX_DEFLATE_RATIO: Final = 1032  # two bits can stand for 258 bytes
-LIBDEFLATE_MAX: Final = 0x7FFF_FFFF  # its binding inflates from 1 to this many bytes
+HUGE: Final = 32 << 20  # a larger entry is inflated and deflated in pieces, to spare memory
 UNPACKER_COMMENT: Final = b"PACK200"  # what unpackers write when a jar has no comment of its own
+
+REGULAR: Final = 0o100000
+SYMLINK: Final = 0o120000
+
+
+def kept_mode(mode: int) -> int:
+    """A Unix mode if it is that of a symlink or an executable file, else 0."""
+    kind = mode & 0o170000
+    return mode if kind == SYMLINK or (kind in (REGULAR, 0) and mode & 0o111) else 0
 
 
 def decode_name(raw: bytes) -> str | None:
@@ -56,12 +65,16 @@ def decode_name(raw: bytes) -> str | None:
         return None
 
 
-def encode_name(name: str) -> bytes:
+def spell_name(name: str) -> bytes:
     """Strict UTF-8, which every reader accepts. Half a surrogate pair becomes U+FFFD."""
     try:
-        raw = name.encode()
+        return name.encode()
     except UnicodeEncodeError:
-        raw = name.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace").encode()
+        return name.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace").encode()
+
+
+def encode_name(name: str) -> bytes:
+    raw = spell_name(name)
     if len(raw) > MAX_16:
         raise JarError(f"the name {printable(name[:40])}... is too long for a jar")
     return raw

@@ -11,9 +11,9 @@ from librt.strings import (
 )
 from mypy_extensions import i32, i64, u64
 
-from pack200.jar.model import DOS_EPOCH
 from pack200.jar.zip_format import EXTRA_NTFS_TIMES, EXTRA_UNIX_TIME
 
+DOS_EPOCH: Final = 315_532_800  # 1980-01-01, the earliest time a plain ZIP header can hold
 DOS_END: Final = 4_354_819_200  # 2108-01-01, the first time past the DOS fields
 # Many tools leave the fields zero. Java reads day 0 of month 0 of 1980 as 1979-11-30, and so do we.
 ZERO_FIELDS: Final = 312_768_000

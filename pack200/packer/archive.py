@@ -1,136 +1,98 @@
 """Packs a jar's entries into as many segments as they need."""
 
-from collections.abc import Iterable, Iterator
-from typing import Final, final
+from collections.abc import Callable, Iterable, Iterator
+from typing import Final
 
 from mypy_extensions import i64
 
 from pack200.errors import JarError, printable
-from pack200.format.header import BASE_VERSION, VERSION_NAMES
+from pack200.format import annex
+from pack200.format.budget import Budget
 from pack200.jar.model import Entry, Jar
 from pack200.limits import Limits
-from pack200.packer import refusal
-from pack200.packer.attributes import Policy
 from pack200.packer.options import PackOptions
-from pack200.packer.refusal import PassedClass, Refusal
-from pack200.packer.rules import attribute_rules
-from pack200.packer.segment import SegmentPacker
+from pack200.packer.segment import PackedSegment, Plan, is_class, pack_segment
 
 # unpack200 holds a whole segment in memory, and cannot read one of 2 GiB.
-_MAX_SEGMENT: Final = 256 << 20
+MAX_SEGMENT: Final = 256 << 20
 _MAX_FILE: Final = (2 << 30) - (1 << 20)
 
-
-@final
-class Packed:
-    """An archive, cut into `parts` at the boundaries of its bands and files."""
-
-    def __init__(self) -> None:
-        self.parts: Final[list[bytes]] = []
-        self.classes = 0
-        self.passed: Final[list[PassedClass]] = []
-        self.version = VERSION_NAMES[BASE_VERSION]
-        self.segments = 0
-
-
-@final
-class Signed:
-    """How to pack a jar whose classes must keep their bytes."""
-
-    def __init__(self, as_files: set[str], like_jdk: bool) -> None:
-        self.as_files: Final = as_files
-        self.like_jdk: Final = like_jdk  # order the pools as the JDK's packer does
+SegmentMaker = Callable[[list[Entry], Plan], PackedSegment]
 
 
 def pack_entries(
-    jar: Jar, options: PackOptions, limits: Limits, signed: Signed | None = None
-) -> Packed:
-    options.validate()
-    packer = _ArchivePacker(jar, options, limits, signed)
-    for entry in _arranged(jar.entries, options):
-        packer.add(entry)
-    packer.end_segment()
-    return packer.packed
+    jar: Jar,
+    options: PackOptions,
+    limits: Limits,
+    make: SegmentMaker = pack_segment,
+    max_segment: int = MAX_SEGMENT,
+) -> Iterator[PackedSegment]:
+    """One segment at a time. Drop each before asking for the next, and memory stays flat."""
+    plan = Plan(options, limits)
+    budget = Budget(limits)  # the unpacker's, so that it never refuses what is written here
+    around = {annex.PREFIX: jar.prefix, annex.COMMENT: jar.comment}
+    for batch, is_last in _batches(_arranged(jar.entries, options), options, max_segment):
+        segments = _affordable(batch, plan, make)
+        segments[0].annex.update({at: [data] for at, data in around.items() if data})
+        segments[-1].is_last = is_last
+        around = {}
+        batch = []
+        while segments:
+            segments[0].charge(budget)
+            yield segments.pop(0)
 
 
-@final
-class _ArchivePacker:
-    def __init__(
-        self, jar: Jar, options: PackOptions, limits: Limits, signed: Signed | None
-    ) -> None:
-        rules = attribute_rules(options, limits)
-        policy = Policy(rules, options.unknown_attribute, signed is not None, limits)
-        max_version = {name: number for number, name in VERSION_NAMES.items()}[options.max_version]
-        self.packed: Final = Packed()
-        self._jar: Final = jar
-        self._options: Final = options
-        self._signed: Final = signed or Signed(set(), like_jdk=False)
-        self._passed_folders: Final = tuple(name.rstrip("/") + "/" for name in options.pass_files)
-        self._policy: Final = policy
-        self._max_version: Final = max_version
-        self._segment = SegmentPacker(policy, max_version)
-        self._size: i64 = 0  # of the entries in the segment
-        self._weight: i64 = 0  # the same as the segment limit counts it
+def _affordable(batch: list[Entry], plan: Plan, make: SegmentMaker) -> list[PackedSegment]:
+    """One segment or, if an unpacker would find it too much to decode, several."""
+    segments = [make(batch, plan)]
+    if segments[0].decoded_size <= plan.limits.decoded_size or len(batch) < 2:
+        return segments
+    segments.clear()
+    middle = len(batch) // 2
+    return _affordable(batch[:middle], plan, make) + _affordable(batch[middle:], plan, make)
 
-    def add(self, entry: Entry) -> None:
-        size = len(entry.data) + len(entry.name) + 5
+
+def _batches(
+    entries: Iterable[Entry], options: PackOptions, max_segment: i64
+) -> Iterator[tuple[list[Entry], bool]]:
+    """The entries of each segment, and whether it is the last."""
+    limit = options.segment_limit
+    batch: list[Entry] = []
+    total: i64 = 0
+    weighed: i64 = 0  # the same, as the segment limit counts it
+    for entry in entries:
+        size: i64 = len(entry.data) + len(entry.name) + 5
         if size > _MAX_FILE:
             raise JarError(f"{printable(entry.name)} is too large: a file must be under 2 GiB")
         # As in the JDK, META-INF weighs nothing, so that signing a jar moves no segment's end.
-        weight = 0 if entry.name.startswith("META-INF/") and not _is_class(entry) else size
-        limit = self._options.segment_limit
-        over_limit = limit is not None and self._weight and weight and self._weight + weight > limit
-        if over_limit or (self._size and self._size + size > _MAX_SEGMENT):
-            self.end_segment()
-            self._segment = SegmentPacker(self._policy, self._max_version)
-        self._size += size
-        self._weight += weight
-        self._segment.files.add(entry, self._add_class(entry) if _is_class(entry) else None)
-
-    def end_segment(self) -> None:
-        packed = self.packed
-        prefix, comment = (b"", b"") if packed.segments else (self._jar.prefix, self._jar.comment)
-        packed.segments += 1
-        self._policy.limits.check("segments", packed.segments)
-        effort = self._options.effort
-        packed.parts.extend(self._segment.finish(prefix, comment, effort, self._signed.like_jdk))
-        packed.version = max(packed.version, VERSION_NAMES[self._segment.header.version])
-        self._size = self._weight = 0
-
-    def _add_class(self, entry: Entry) -> bytes | None:
-        """The class's name, or None if it must travel as a file."""
-        try:
-            if self._passed_folders and (entry.name + "/").startswith(self._passed_folders):
-                raise Refusal(refusal.REQUESTED, "it is among the files to pass")
-            name = self._segment.classes.add(entry.data, entry.name in self._signed.as_files)
-        except Refusal as why:
-            if why.reason == refusal.MALFORMED and self._options.malformed_class == "error":
-                raise JarError(f"{printable(entry.name)}: {why.detail}") from None
-            self.packed.passed.append(PassedClass(entry.name, why.reason, why.detail))
-            return None
-        self.packed.classes += 1
-        return name
+        weight = i64(0) if entry.name.startswith("META-INF/") and not is_class(entry) else size
+        over_limit = limit is not None and weighed and weight and weighed + weight > limit
+        if over_limit or (total and total + size > max_segment):
+            yield batch, False
+            batch, total, weighed = [], 0, 0
+        batch.append(entry)
+        total += size
+        weighed += weight
+    yield batch, True
 
 
-def _is_class(entry: Entry) -> bool:
-    return entry.name.endswith(".class")
-
-
-def _arranged(entries: Iterable[Entry], options: PackOptions) -> Iterator[Entry]:
+def _arranged(entries: Iterable[Entry], options: PackOptions) -> Iterable[Entry]:
     """The entries in the order, and with the times and hints, that the options ask for."""
     if not options.keep_order:
         kept = [entry for entry in entries if entry.data or not entry.name.endswith("/")]
         entries = sorted(kept, key=_place)
     time = options.modification_time
-    hint = options.deflate_hint
     if time == "latest":
         entries = list(entries)
         time = max([entry.mtime for entry in entries], default=0)
+    if time == "keep" and options.deflate_hint is None:
+        return entries
+    return _stamped(entries, None if isinstance(time, str) else time, options.deflate_hint)
+
+
+def _stamped(entries: Iterable[Entry], mtime: int | None, deflate: bool | None) -> Iterator[Entry]:
     for entry in entries:
-        mtime = time if isinstance(time, int) else entry.mtime
-        yield Entry(
-            entry.name, entry.data, mtime, entry.deflate if hint is None else hint, entry.mode
-        )
+        yield entry.replace(mtime=mtime, deflate=deflate)
 
 
 def _place(entry: Entry) -> tuple[bool, bool, bool, str, str]:
@@ -138,4 +100,4 @@ def _place(entry: Entry) -> tuple[bool, bool, bool, str, str]:
     folder, _, name = entry.name.upper().rpartition("/")
     is_manifest = folder == "META-INF" and name == "MANIFEST.MF"
     extension = name.rpartition(".")[2]
-    return not is_manifest, folder != "META-INF", _is_class(entry), extension, entry.name
+    return not is_manifest, folder != "META-INF", is_class(entry), extension, entry.name

@@ -8,7 +8,7 @@ from pack200.classfile.cursor import Cursor
 from pack200.classfile.mutf8 import sort_key
 from pack200.format import pools, predefined, predictions
 from pack200.format.band import Band
-from pack200.format.budget import VALUE_COST, Allowance
+from pack200.format.budget import OBJECT_COST, Allowance
 from pack200.format.constants import Constants
 from pack200.format.inner_classes import EXPLICIT, InnerClassRows, InnerClassTable
 from pack200.format.segment import Segment
@@ -61,7 +61,7 @@ class InnerClassPacker:
             this_class = segment.classes.this.at(holder)
             relevant = table.relevant(this_class, self.classes, class_start, class_end)
             # Many small classes may each have to disown the rows of one large class.
-            self._allowance.spend(4 * VALUE_COST * max(0, relevant.size - (row_end - row_start)))
+            self._allowance.spend(OBJECT_COST * max(0, relevant.size - (row_end - row_start)))
             local = self._difference(table, relevant, row_start, row_end, marks)
             if local.count():
                 if row_start == row_end:

@@ -61,6 +61,18 @@ class PackOptions(NamedTuple):
     """The caller's own layouts and actions, which take precedence over the built-in ones."""
     max_version: str = CHOICES["max_version"][-1]
     """The highest archive version to write. A class that needs more travels as a file."""
+    exact: bool = True
+    """Add the recipe that gives the jar back byte for byte, unless an option changes the jar."""
+    deep: bool = False
+    """Also pack the jars inside, and signed classes, into an archive that only we can unpack."""
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether the very bytes are to come back."""
+        actions = [self.unknown_attribute, *(rule.layout for rule in self.attributes)]
+        strips = self.strip_debug or "strip" in actions
+        restamps = self.deflate_hint is not None or self.modification_time != "keep"
+        return self.exact and self.keep_order and not strips and not restamps
 
     def validate(self) -> None:
         """Refuse settings that cannot be honoured."""
@@ -76,6 +88,10 @@ class PackOptions(NamedTuple):
             _choose(field.replace("_", " "), getattr(self, field), choices)
         for rule in self.attributes:
             _choose("attribute context", rule.context, CONTEXT_NAMES)
+        if self.deep and not self.is_exact:
+            raise OptionError("a deep archive is always exact, so no option may change the content")
+        if self.deep and self.effort == 0:
+            raise OptionError("a deep archive needs an effort of at least 1")
 
 
 def _choose(what: str, value: str, choices: tuple[str, ...]) -> None:

@@ -1,65 +1,166 @@
-"""Gathers entries into one segment, and then turns it into bytes."""
+"""Turns some entries into one segment."""
 
 from typing import Final, final
 
 from mypy_extensions import i64
 
-from pack200.format import predefined
-from pack200.format.band import Wire
+from pack200.errors import JarError, printable
+from pack200.format import annex, budget
+from pack200.format.band import Band, Wire
 from pack200.format.budget import Budget
-from pack200.format.header import Header
+from pack200.format.header import VERSION_NAMES, Header
 from pack200.format.pools import Pools
 from pack200.format.segment import PoolReceiver, Segment
+from pack200.jar.model import Entry
+from pack200.limits import Limits
+from pack200.packer import refusal
 from pack200.packer.attributes import Policy
 from pack200.packer.choice import encode_bands
 from pack200.packer.classes import ClassPacker
 from pack200.packer.constants import Census, Interner, number_references, write_pools
-from pack200.packer.files import FilePacker
+from pack200.packer.files import send_files
+from pack200.packer.options import PackOptions
 from pack200.packer.order import compact_order, jdk_order
+from pack200.packer.refusal import PassedClass, Refusal
+from pack200.packer.rules import attribute_rules
+from pack200.wrappers.parts import Parts
 
 
 @final
-class SegmentPacker:
-    """The caller adds to `classes` and `files`."""
+class Plan:
+    """The options, in the form that every segment needs them."""
 
-    def __init__(self, policy: Policy, max_version: i64) -> None:
-        wire = Wire()
-        segment = Segment(wire, Header(), PoolReceiver(), Budget(policy.limits))
-        interner = Interner(segment.constants)
-        self.header: Final = segment.header
-        self.classes: Final = ClassPacker(segment, wire.bands(), interner, policy, max_version)
-        self.files: Final = FilePacker(interner)
-        self._wire: Final = wire
-        self._segment: Final = segment
-        self._interner: Final = interner
-        self._limits: Final = policy.limits
+    def __init__(self, options: PackOptions, limits: Limits) -> None:
+        options.validate()
+        versions = {name: number for number, name in VERSION_NAMES.items()}
+        self.options: Final = options
+        self.limits: Final = limits
+        self.rules: Final = attribute_rules(options, limits)
+        self.max_version: Final = versions[options.max_version]
+        self.passed_folders: Final = tuple(name.rstrip("/") + "/" for name in options.pass_files)
 
-    def finish(self, prefix: bytes, comment: bytes, effort: int, like_jdk: bool) -> list[bytes]:
-        """The segment's bytes: its header, the pieces of its bands, and the files."""
-        segment = self._segment
-        self.classes.finish()
-        self.files.finish(segment)
-        self._define_extras(self.files.extras(prefix, comment))
-        bands = self._wire.bands()
-        members = Census(self._interner, bands).members
-        if like_jdk or self.files.has_meta_classes:
-            numbering = Pools(jdk_order(segment.constants, members))
+
+@final
+class Signed:
+    """How to pack a jar whose classes must keep their bytes."""
+
+    def __init__(self, as_files: set[str], in_jdk_order: bool) -> None:
+        self.as_files: Final = as_files
+        self.in_jdk_order: Final = in_jdk_order  # order the pools as the JDK's packer does
+
+
+@final
+class PackedSegment:
+    """A segment that lacks only its header's sizes, so that its `annex` can still grow."""
+
+    def __init__(self, entries: list[Entry], header: Header) -> None:
+        self.entries: Final = entries
+        self.header: Final = header
+        self.classes: Final[list[bytes]] = []
+        """The originals of those that were packed as classes."""
+        self.passed: Final[list[PassedClass]] = []
+        self.files: Final[list[bytes]] = []
+        self.specifiers = b""
+        self.bands: list[bytes] = []
+        self.annex: annex.Sections = {}
+        self.decoded_size = 0
+        """At least what an unpacker counts against the limit of that name."""
+        self.is_last = False
+
+    def head(self) -> list[bytes]:
+        """The header and `band_headers`, which ends in the annex."""
+        headers = [self.specifiers, *annex.encode(self.annex)]
+        self.header.fields["band_headers_size"] = _total(headers)
+        return [self.header.write(_total(headers + self.bands + self.files)), *headers]
+
+    def parts(self) -> Parts:
+        return Parts(self.head, self.bands, self.files, _total(self.files), self.is_last)
+
+    def pieces(self) -> list[bytes]:
+        """All its bytes."""
+        return self.head() + self.bands + self.files
+
+    def charge(self, account: Budget) -> None:
+        """Spend what unpacking it will."""
+        account.start_segment()
+        account.entries.spend(len(self.entries))
+        account.decoded.spend(self.decoded_size)
+        account.output.spend(_total(self.classes) + _total(self.files))
+
+
+def pack_segment(entries: list[Entry], plan: Plan, signed: Signed | None = None) -> PackedSegment:
+    wire = Wire()
+    segment = Segment(wire, Header(), PoolReceiver(), Budget(plan.limits))
+    packed = PackedSegment(entries, segment.header)
+    interner = Interner(segment.constants)
+    policy = Policy(plan.rules, plan.options.unknown_attribute, signed is not None, plan.limits)
+    classes = ClassPacker(segment, wire.bands(), interner, policy, plan.max_version)
+    names = [_add(entry, classes, plan, signed, packed) for entry in entries]
+    classes.finish()
+    packed.annex = send_files(segment, interner, entries, names)
+
+    bands = wire.bands()
+    members = Census(interner, bands).members
+    # jarsigner moves META-INF to the front, so then no pool may follow the classes' order.
+    if (signed is not None and signed.in_jdk_order) or _has_meta_classes(entries, names):
+        numbering = Pools(jdk_order(segment.constants, members))
+    else:
+        numbering = Pools(compact_order(segment, members))
+    write_pools(segment, numbering)
+    number_references(bands, segment.constants, numbering)
+    segment.header.fields["attr_definition_count"] = segment.definitions.headers.size
+    packed.decoded_size = _decoded_size(segment, bands, packed)
+    packed.specifiers, pieces = encode_bands(
+        [(band.coding, band.trimmed()) for band in bands], plan.options.effort
+    )
+    packed.bands = [piece for piece in pieces if piece]
+    return packed
+
+
+def is_class(entry: Entry) -> bool:
+    return entry.name.endswith(".class")
+
+
+def _add(
+    entry: Entry, classes: ClassPacker, plan: Plan, signed: Signed | None, packed: PackedSegment
+) -> bytes | None:
+    """The name of the class that the entry holds, or None if it must travel as a file."""
+    if is_class(entry):
+        try:
+            if plan.passed_folders and (entry.name + "/").startswith(plan.passed_folders):
+                raise Refusal(refusal.REQUESTED, "it is among the files to pass")
+            name = classes.add(entry.data, signed is not None and entry.name in signed.as_files)
+        except Refusal as why:
+            if why.reason == refusal.MALFORMED and plan.options.malformed_class == "error":
+                raise JarError(f"{printable(entry.name)}: {why.detail}") from None
+            packed.passed.append(PassedClass(entry.name, why.reason, why.detail))
         else:
-            numbering = Pools(compact_order(segment, members))
-        write_pools(segment, numbering)
-        number_references(bands, segment.constants, numbering)
-        band_headers, encoded = encode_bands(
-            [(band.coding, band.trimmed()) for band in bands], effort
-        )
-        self.header.fields["band_headers_size"] = len(band_headers)
-        self.header.fields["attr_definition_count"] = segment.definitions.headers.size
-        body = [part for part in [band_headers, *encoded, b"".join(self.files.contents)] if part]
-        return [self.header.write(sum([len(part) for part in body])), *body]
+            packed.classes.append(entry.data)
+            return name
+    packed.files.append(entry.data)
+    return None
 
-    def _define_extras(self, record: bytes | None) -> None:
-        """The record is the name of an attribute that nothing has, so unpack200 ignores it."""
-        if record is not None:
-            self._limits.check("constant_text", 2 * len(record))  # leave room for the classes
-            index = self.classes.recorders[predefined.CODE].next_index
-            name = self._interner.text(record)
-            self._segment.definitions.put(predefined.CODE, index, name, self._interner.empty_text)
+
+def _has_meta_classes(entries: list[Entry], names: list[bytes | None]) -> bool:
+    return any(
+        names[at] is not None and entries[at].name.startswith("META-INF/")
+        for at in range(len(entries))
+    )
+
+
+def _decoded_size(segment: Segment, bands: list[Band], packed: PackedSegment) -> int:
+    objects = len(bands) + int(segment.constants.count()) + segment.header.fields["ic_count"]
+    values = sum([int(band.size) for band in bands])
+    # A name may be spelled out again for a row, a source file and an entry.
+    texts = 3 * _total(segment.constants.texts) + sum([3 * len(e.name) for e in packed.entries])
+    kinds = [kind for context in segment.classes.contexts() for kind in context.kinds]
+    layouts = sum([budget.layout_cost(len(kind.layout.text), kind.defined) for kind in kinds])
+    costs = budget.OBJECT_COST * objects + budget.VALUE_COST * values
+    return costs + texts + layouts + _total(packed.classes)
+
+
+def _total(pieces: list[bytes]) -> int:
+    size: i64 = 0
+    for piece in pieces:
+        size += len(piece)
+    return size

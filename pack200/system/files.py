@@ -1,4 +1,4 @@
-"""Reads sources, and says in one line why a file cannot be used.
+"""Says in one line why a file cannot be used.
 
 Any `OSError` becomes a `FileError`, but for `BrokenPipeError`: a reader that left is no failure.
 """
@@ -7,34 +7,15 @@ Any `OSError` becomes a `FileError`, but for `BrokenPipeError`: a reader that le
 
 import io
 import os
-import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO, TypeAlias
 
 from pack200.errors import FileError, OptionError, printable
-from pack200.limits import DEFAULT_LIMITS, Limits
 
 Path: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = Path | bytes | bytearray | memoryview | BinaryIO
 Target: TypeAlias = Path | BinaryIO
-
-_CHUNK = 1 << 20
-
-
-def read_source(source: Source, limits: Limits = DEFAULT_LIMITS) -> bytes:
-    """All the bytes of a file, a buffer or a binary stream. A stream is left open."""
-    if isinstance(source, bytes | bytearray | memoryview):
-        return bytes(source)
-    with reporting("read", source):
-        if not isinstance(source, str | os.PathLike):
-            return _read_stream(source, limits)
-        with open(checked_path(source), "rb") as file:
-            status = os.fstat(file.fileno())
-            if not stat.S_ISREG(status.st_mode):
-                return _read_stream(file, limits)
-            limits.check("expanded_size", status.st_size)
-            return file.read()
 
 
 def display_name(file: Source) -> str:
@@ -53,15 +34,6 @@ def reporting(verb: str, file: Source) -> Iterator[None]:
     except OSError as error:
         cause = error.strerror.lower() if error.strerror else f"{type(error).__name__}: {error}"
         raise FileError(f"cannot {verb} {display_name(file)}: {printable(cause)}") from error
-
-
-def _read_stream(stream: BinaryIO, limits: Limits) -> bytes:
-    check_stream(stream, "read")
-    whole = io.BytesIO()
-    while chunk := stream.read(_CHUNK):
-        limits.check("expanded_size", whole.tell() + len(chunk))
-        whole.write(chunk)
-    return whole.getvalue()
 
 
 def check_stream(stream: object, verb: str) -> None:

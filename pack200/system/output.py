@@ -4,7 +4,7 @@ import io
 import os
 import stat
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import IO, Any, BinaryIO, Final, cast
@@ -47,10 +47,13 @@ class Output:
         return size
 
 
-def copy(data: bytes, out: BinaryIO) -> int:
-    """Write bytes that are already made."""
-    write_all(out, data)
-    return len(data)
+def write_pieces(pieces: Iterable[bytes], out: BinaryIO) -> int:
+    """Write each as it comes, and return their size."""
+    size = 0
+    for piece in pieces:
+        write_all(out, piece)
+        size += len(piece)
+    return size
 
 
 @contextmanager

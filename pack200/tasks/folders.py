@@ -76,7 +76,7 @@ def pack_folder(
     target: Path | None = None,
     options: PackOptions = PackOptions(),
     *,
-    suffix: str = ".pack.gz",
+    suffix: str | None = None,
     wrapper: names.Wrapper | None = None,
     overwrite: bool = False,
     workers: int | None = None,
@@ -88,6 +88,7 @@ def pack_folder(
 
     options.validate()
     limits.validate()
+    suffix = suffix or names.archive_suffix(wrapper, options.deep)
     if os.path.dirname(suffix):
         raise OptionError(f"{suffix!r} is not a suffix")
     if wrapper is None:

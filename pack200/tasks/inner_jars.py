@@ -1,13 +1,14 @@
 """Opens the jars and archives among a jar's entries, so that checks can see inside them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Final, NamedTuple
 
 from pack200.errors import ArchiveError, JarError, Pack200Error, inside
 from pack200.jar.model import Entry, Jar
-from pack200.jar.reader import is_jar
 from pack200.limits import DEFAULT_LIMITS, Limits
-from pack200.tasks.loading import entries
+from pack200.system.storage import Storage
+from pack200.tasks.loading import Contents
 from pack200.wrappers import sniff
 from pack200.wrappers.expanding import salvage
 
@@ -40,7 +41,9 @@ class InnerJars:
     def open(self, entry: Entry, depth: int) -> Jar | None:
         """The jar that `entry` holds, in memory, if it holds one. The first level's depth is 1."""
         start = entry.data[:SAMPLE]
-        if not (sniff.kind(start) == "zip" or is_archive(start) or is_jar(entry.data)):
+        if not (
+            sniff.kind(start) == "zip" or is_archive(start) or sniff.is_jar(Storage(entry.data))
+        ):
             return None
         self.limits.check("nested_archives", depth)
         self._opened += 1
@@ -50,8 +53,8 @@ class InnerJars:
             expanded_size=self.limits.expanded_size // (self._failed + 1),
         )
         try:
-            jar = entries(entry.data, limits=share).jar
-            return Jar([self._counted(each) for each in jar.entries], jar.prefix, jar.comment)
+            jar = Contents(entry.data, share).open_deep().jar
+            return jar.with_entries([self._counted(each) for each in jar.entries])
         except (ArchiveError, JarError):
             self._failed += 1
             raise
@@ -74,6 +77,22 @@ class InnerJars:
         self.limits.check("entries", self._entries)
         self.limits.check("expanded_size", self._size)
         return entry
+
+
+def every_level(jar: Jar, limits: Limits) -> Iterator[Entry]:
+    """Each entry as it comes, followed by those inside it, under their whole paths."""
+    opener = InnerJars(Jar([]), limits)
+
+    def walk(path: str, entries: Iterable[Entry], depth: int) -> Iterator[Entry]:
+        for entry in entries:
+            yield entry.replace(name=path + entry.name) if path else entry
+            inner = None
+            with suppress(ArchiveError, JarError):
+                inner = opener.open(entry, depth) if depth <= limits.nested_archives else None
+            if inner is not None:
+                yield from walk(path + entry.name + INSIDE, inner.entries, depth + 1)
+
+    return walk("", jar.entries, 1)
 
 
 def is_archive(start: bytes) -> bool:

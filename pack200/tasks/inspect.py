@@ -5,18 +5,21 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from pack200.errors import ArchiveError, Pack200Error
-from pack200.format import files, header, pools
+from pack200.format import annex, files, header, pools
 from pack200.format.band import NO_POOL, Band
 from pack200.format.constants import Constants
+from pack200.format.header import Header
 from pack200.format.predefined import CONTEXT_NAMES
 from pack200.format.segment import Segment
 from pack200.jar.deflate.fast import deflate_compress
-from pack200.jar.reader import is_jar
 from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
-from pack200.system.files import Source, read_source
+from pack200.system.files import Source
+from pack200.system.input import read_source
+from pack200.system.storage import Storage
+from pack200.system.stream import Stream
 from pack200.tasks.band_values import band_values, brief
-from pack200.tasks.loading import Contents
-from pack200.unpacker.archive import Archive, SegmentReader
+from pack200.tasks.loading import Contents, from_offset
+from pack200.unpacker.wire import Watcher
 from pack200.wrappers import sniff
 from pack200.wrappers.expanding import salvage
 from pack200.wrappers.unwrap import unwrap
@@ -99,73 +102,105 @@ def inspect(
     limits.validate()
     data = read_source(source, limits)
     found = Inspection(len(data))
-    embedded = offset is not None
+    bare = _bare(data, offset, limits, found)
+    found.bare_size = len(bare)
+    found.plain_jar = sniff.is_jar(Storage(bare))
+    watcher = _Reporter(bare, band, found.segments)
     try:
-        bare = data
-        if embedded or not is_jar(data):
-            unwrapped = unwrap(data, limits, offset or 0, embedded)
-            bare, found.wrappers = unwrapped.data, list(unwrapped.wrappers)
+        given = (bare, limits, None) if found.fault else (data, limits, offset)
+        # Sound bands may still describe a class that cannot be built.
+        for _ in Contents(*given, strict=True, watcher=watcher):
+            found.entries += 1
+    except Pack200Error as error:
+        found.fault = found.fault or str(error)
+    watcher.end_segment()
+    return found
+
+
+def _bare(data: bytes, offset: int | None, limits: Limits, found: Inspection) -> bytes:
+    """What is inside the wrappers, as far as it can be read."""
+    if offset is None and sniff.is_jar(Storage(data)):
+        return data
+    try:
+        unwrapped = unwrap(from_offset(Stream(data=data), offset), limits, offset is not None)
+        found.wrappers = list(unwrapped.wrappers)
+        return unwrapped.content.rest()
     except ArchiveError as error:
         bare, found.wrappers = salvage(data[offset or 0 :], limits, limits.unstated_size)
         if not found.wrappers:
             raise
         found.fault = str(error)
-    found.bare_size = len(bare)
-    found.plain_jar = is_jar(bare)
-    try:
-        if sniff.kind(bare) == "archive":
-            archive = Archive(bare, limits, wrapped_size=len(data))
-            for reader in archive.segments(embedded and not found.wrappers):
-                found.segments.append(SegmentReport(reader.start))
-                _read_segment(reader, bare, band, found.segments[-1])
-        # Sound bands may still describe a class that cannot be built.
-        for _ in Contents(data, limits, offset):
-            found.entries += 1
-    except Pack200Error as error:
-        found.fault = found.fault or str(error)
-    return found
+        return bare
 
 
-def _read_segment(
-    reader: SegmentReader, data: bytes, wanted: str | None, report: SegmentReport
-) -> None:
-    """Fill in the report, as far as possible even if this raises."""
-    bands: dict[str, Band] = {}
-    chosen: list[tuple[list[int], int, BandReport]] = []
+class _Reporter(Watcher):
+    """Fills in a report for each segment, as far as that is read."""
 
-    def measure(name: str, coding: str, count: int, start: int, end: int) -> BandReport:
-        compressed = min(end - start, len(deflate_compress(memoryview(data)[start:end], 6)))
+    def __init__(self, bare: bytes, wanted: str | None, reports: list[SegmentReport]) -> None:
+        self._bare = memoryview(bare)
+        self._wanted = wanted
+        self._reports = reports
+        self._constants: Constants | None = None
+        self._bands: dict[str, Band] = {}
+        self._chosen: list[tuple[list[int], int, BandReport]] = []
+
+    def start(self, offset: int) -> None:
+        self.end_segment()
+        self._reports.append(SegmentReport(offset))
+
+    def header(self, header: Header, end: int) -> None:
+        self._measure("header", "", 1, self._reports[-1].offset, end)
+        _describe_header(header, self._reports[-1])
+
+    def constants(self, constants: Constants) -> None:
+        self._constants = constants
+
+    def band(self, band: Band, coding: str, start: int, end: int) -> None:
+        measured = self._measure(band.name, coding, band.size, start, end)
+        measured.pool = None if band.pool == NO_POOL else _POOL_NAMES[band.pool]
+        self._bands.setdefault(band.name, band)
+        if band.name == self._wanted:
+            self._chosen.append((list(band.values), band.pool, measured))
+
+    def _split_annex(self, sections: dict[int, bytes]) -> None:
+        """It ends the header, whose row makes way for one for each section."""
+        rows = self._reports[-1].bands
+        whole, *others = rows
+        rows.clear()
+        start = whole.offset + whole.size - sum(map(len, sections.values()))
+        self._measure("header", "", 1, whole.offset, start)
+        for section, data in sections.items():
+            self._measure(
+                annex.SECTION_NAMES[section], "bytes", len(data), start, start + len(data)
+            )
+            start += len(data)
+        rows += others
+
+    def files(self, segment: Segment, spare: bytes, start: int, end: int) -> None:
+        if sections := annex.decode(spare):
+            self._split_annex(sections)
+        end = min(end, len(self._bare))
+        if end > start:
+            self._measure("file_bits", "bytes", end - start, start, end)
+        self._reports[-1].classes_as_files = list(dict.fromkeys(_classes_as_files(segment)))
+
+    def end_segment(self) -> None:
+        if self._constants is not None:
+            self._reports[-1].layouts = list(_layouts(self._bands, self._constants))
+            for values, pool, measured in self._chosen:
+                measured.values = band_values(values, pool, self._constants)
+        self._constants, self._bands, self._chosen = None, {}, []
+
+    def _measure(self, name: str, coding: str, count: int, start: int, end: int) -> BandReport:
+        report = self._reports[-1]
+        compressed = min(end - start, len(deflate_compress(self._bare[start:end], 6)))
         report.bands.append(BandReport(name, coding, count, start, end - start, compressed))
         report.size = max(report.size, end - report.offset)
         return report.bands[-1]
 
-    def watch(band: Band, coding: str, start: int, end: int) -> None:
-        measured = measure(band.name, coding, band.size, start, end)
-        measured.pool = None if band.pool == NO_POOL else _POOL_NAMES[band.pool]
-        bands.setdefault(band.name, band)
-        if band.name == wanted:
-            chosen.append((list(band.values), band.pool, measured))
-
-    try:
-        segment, _ = reader.read(watch)
-        size = reader.end - reader.file_bits
-        if size:
-            measure("file_bits", "bytes", size, reader.file_bits, reader.end)
-        report.classes_as_files = list(dict.fromkeys(_classes_as_files(segment)))
-    finally:
-        if reader.bands_start > reader.start:
-            measure("header", "", 1, reader.start, reader.bands_start)
-            report.bands.sort(key=lambda band: band.offset)
-            _describe_header(reader.header, report)
-        if reader.constant_reader is not None:
-            constants = reader.constant_reader.constants
-            report.layouts = list(_layouts(bands, constants))
-            for values, pool, measured in chosen:
-                measured.values = band_values(values, pool, constants)
-
 
 def _describe_header(read: header.Header, report: SegmentReport) -> None:
-    report.version = header.VERSION_NAMES[read.version]
+    report.version = header.version_name(read.version)
     report.option_bits = read.options
     report.options = [name for bit, name in enumerate(header.OPTION_NAMES) if read.has(1 << bit)]
     report.header = {

@@ -1,88 +1,210 @@
 """Turns whatever the user has into a `Jar`. Files are known by their content, never by name."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from enum import Enum
+from typing import TYPE_CHECKING
 
-from pack200.errors import ClassFormatError, FileError
+from pack200.classfile import mutf8
+from pack200.classfile.reader import MAGIC as CLASS_MAGIC
+from pack200.classfile.reader import ClassFile
+from pack200.errors import ArchiveError, ClassFormatError, FileError, JarError, OptionError
+from pack200.format import annex
+from pack200.format.header import ARCHIVE_MAGIC, DEEP_VERSION
+from pack200.jar.directory import first_zip_size
 from pack200.jar.model import Entry, Jar
-from pack200.jar.reader import is_jar, read_jar
+from pack200.jar.reader import ZipReader
 from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
-from pack200.system.files import Path, Source, read_source, reporting
+from pack200.system.files import Path, Source, reporting
+from pack200.system.input import Input, read_source
+from pack200.system.storage import Storage, stored
+from pack200.system.stream import Stream
+from pack200.unpacker.archive import Archive, Finisher
+from pack200.unpacker.segment import ReadSegment
+from pack200.unpacker.wire import Watcher
 from pack200.wrappers import sniff
 from pack200.wrappers.unwrap import unwrap
 
-CLASS_MAGIC = b"\xca\xfe\xba\xbe"
+if TYPE_CHECKING:
+    from pack200.tasks.restoring import Recipe
+
+
+class Use(Enum):
+    """How much of our annex to use. A deep archive means nothing without all of it."""
+
+    NOTHING = "as stock unpackers do"
+    EXTRAS = "the launcher, the comment, modes and odd times"
+    ALL = "the recipe too"
 
 
 class Contents:
     """An opened archive or jar. It is an iterator over the entries.
 
-    With an `offset`, it starts there, and other bytes may follow it.
+    With an `offset`, it starts there, and other bytes may follow it. If `strict`, an entry with the
+    wrong checksum is an error, unless a wrapper's checksum vouches for it.
     """
 
+    jar: Jar
     wrappers: tuple[str, ...] = ()
     """The compression around it, from the outside in."""
-    plain_jar: bytes | None = None
-    """The jar itself, if it was never packed: effort 0 sends it so."""
+    plain: Storage | None = None
+    """The file itself, if it was never packed, as effort 0 sends it, or has been restored."""
+    recipe: "Recipe | None" = None
+    """What turns the entries into the file that was packed."""
+    is_deep = False
+    """If so, the entries are a jumble from all levels, until `open_deep`."""
 
     def __init__(
-        self, data: bytes, limits: Limits, offset: int | None = None, restore: bool = True
+        self,
+        source: Source,
+        limits: Limits,
+        offset: int | None = None,
+        use: Use = Use.ALL,
+        strict: bool = False,
+        watcher: Watcher | None = None,
     ) -> None:
-        self._archive = None
-        self._size = len(data) - (offset or 0)
-        checksums = None
-        embedded = offset is not None
-        if embedded or not is_jar(data):
-            bare = unwrap(data, limits, offset or 0, embedded)
-            data, self.wrappers, checksums = bare.data, bare.wrappers, bare.checksums
-            self._size = bare.taken or self._size
-        if sniff.kind(data) == "archive":
-            from pack200.unpacker.archive import Archive
-
-            self._archive = Archive(data, limits, restore=restore, wrapped_size=self._size)
-            self.jar: Jar = self._archive.jar(embedded=embedded and not self.wrappers)
+        self._limits = limits
+        self._use = use
+        self._segments = 0
+        given = Input(source, limits)
+        # A jar may start with anything at all.
+        is_known = given.stream.peek(6).startswith(sniff.SURE_MAGICS)
+        if offset is None and not is_known and sniff.is_jar(given.storage()):
+            self._open_plain(given.storage(), strict)
         else:
-            self.plain_jar = data
-            self.jar = read_jar(data, limits)
-        if checksums is not None:
-            from pack200.wrappers import forge
-
-            self.jar = forge.checked(self.jar, checksums)
-        self._entries = _each_entry(self.jar)
+            self._open_wrapped(given, offset, strict, watcher)
+        self._entries: Iterator[Entry] | None = None
 
     def __iter__(self) -> Iterator[Entry]:
         return self
 
     def __next__(self) -> Entry:
-        return next(self._entries)
+        self._entries = self._entries or self.jar.entries
+        try:
+            return next(self._entries)
+        except (MemoryError, RecursionError):
+            with within_memory():
+                raise
+
+    def iterate(self, entries: Iterator[Entry]) -> None:
+        """Give these, and not just the jar's own."""
+        self._entries = entries
 
     @property
     def size(self) -> int:
         """How many bytes of the input it takes. Known once all the entries have been read."""
-        if self._archive is None or self.wrappers:
-            return self._size
-        return int(self._archive.position)
+        return self._taken()
+
+    def open_deep(self) -> "Contents":
+        """Restore a deep archive's file, so that the entries are its own."""
+        if self.is_deep and self.recipe is not None:
+            self.plain, self.recipe = stored(self.recipe.restore(self.jar, True)), None
+            self.jar = _deep_jar(self.plain, self._limits)
+        return self
+
+    def _open_plain(self, file: Storage, strict: bool) -> None:
+        self.plain = file
+        self._taken: Callable[[], int] = lambda: file.size
+        self.jar = open_zip(file, self._limits, strict).jar()
+
+    def _open_wrapped(
+        self, given: Input, offset: int | None, strict: bool, watcher: Watcher | None
+    ) -> None:
+        source = from_offset(given.stream, offset)
+        bare = unwrap(source, self._limits, offset is not None)
+        self.wrappers = bare.wrappers
+        is_embedded = offset is not None and not bare.wrappers
+        if bare.content.peek(len(ARCHIVE_MAGIC)) == ARCHIVE_MAGIC:
+            size = given.least_size() if offset is None else source.offset() or given.least_size()
+            self._archive = Archive(bare.content, self._limits, size, is_embedded)
+            self.jar = self._archive.jar(self._use_annex, watcher)
+        elif is_embedded:
+            rest = bare.content.rest()
+            self._open_plain(Storage(rest[: first_zip_size(rest)]), strict)
+            return
+        else:
+            self._open_plain(stored(bare.content.pieces()), strict=False)
+        self._taken = source.offset
+        if bare.checksums is not None:
+            from pack200.wrappers import forge
+
+            self.jar = forge.checked(self.jar, bare.checksums)
+
+    def _use_annex(self, segment: ReadSegment) -> tuple[annex.Extras, Finisher | None]:
+        self._segments += 1
+        is_deep = segment.header.version == DEEP_VERSION
+        if self._segments == 1:
+            self.is_deep = is_deep
+        if is_deep != self.is_deep:
+            raise ArchiveError("a deep archive and another were joined, and make no one file")
+        if self._use is Use.NOTHING and is_deep:
+            raise ArchiveError("this is a deep archive, which only `pack200 unpack` reads")
+        if self._use is Use.NOTHING:
+            return annex.extras({}, 0), None
+        sections = annex.decode(segment.spare)
+        # Forge's checksums are those of the classes that stock unpackers make.
+        is_wanted = self._use is Use.ALL and "forge" not in self.wrappers
+        if not is_deep and not is_wanted:
+            return segment.extras(sections), None
+        if self._segments == 1 and (is_deep or self._has_one_original(segment, sections)):
+            from pack200.tasks.restoring import Recipe
+
+            self.recipe = Recipe(self._archive.budget, is_deep)
+        if self.recipe is not None:
+            self.recipe.extend(sections)
+        if annex.CLASSES not in sections:
+            return segment.extras(sections), None
+        from pack200.exact.classes.restorer import ClassRestorer
+
+        constants, budget = segment.bands.constants, self._archive.budget
+        restorer = ClassRestorer(sections[annex.CLASSES], constants, budget)
+        return segment.extras(sections), restorer.restore
+
+    def _has_one_original(self, first: ReadSegment, sections: dict[int, bytes]) -> bool:
+        """Archives that were joined with `cat` make one jar, which nobody packed."""
+        stream = self._archive.stream
+        is_followed = stream.data.startswith(ARCHIVE_MAGIC, first.end() - stream.base)
+        return annex.STEPS in sections and not (annex.DIGEST in sections and is_followed)
 
 
-@within_memory()
-def entries(
-    source: Source, *, offset: int | None = None, limits: Limits = DEFAULT_LIMITS
-) -> Contents:
-    """The entries of an archive or a jar, made one at a time, with no jar written."""
-    limits.validate()
-    return Contents(read_source(source, limits), limits, offset)
+def open_zip(file: Storage, limits: Limits = DEFAULT_LIMITS, strict: bool = False) -> ZipReader:
+    if not sniff.is_jar(file):
+        raise JarError(sniff.why_no_jar(file))
+    return ZipReader(file, limits, strict)
 
 
-def load_jar(source: Source, limits: Limits = DEFAULT_LIMITS) -> Jar:
-    """A jar, an archive, a class file or a folder, with its entries in a list."""
+def read_jar(source: Source, limits: Limits = DEFAULT_LIMITS) -> Jar:
+    """A jar, and nothing else, whose entries must be sound."""
+    return open_zip(Input(source, limits).storage(), limits, strict=True).jar()
+
+
+def load_jar(source: Source, limits: Limits = DEFAULT_LIMITS, use: Use = Use.ALL) -> Jar:
+    """A jar, an archive, a class file or a folder, held in memory."""
     limits.validate()
     if isinstance(source, str | os.PathLike) and os.path.isdir(source):
         return Jar(_folder_entries(source, limits))
     data = read_source(source, limits)
     if data.startswith(CLASS_MAGIC):
         return Jar([Entry(_class_entry_name(data, source), data)])
-    jar = Contents(data, limits).jar
-    return Jar(list(jar.entries), jar.prefix, jar.comment)
+    return Contents(data, limits, use=use).open_deep().jar.held()
+
+
+def from_offset(stream: Stream, offset: int | None) -> Stream:
+    """A stream whose offsets count from there."""
+    if offset is None:
+        return stream
+    if offset < 0 or stream.skip(min(offset, 1 << 62)) < offset:
+        size = stream.offset() + stream.skip(1 << 62)
+        raise OptionError(f"offset {offset} is outside the input, which has {size} bytes")
+    return Stream(stream.pieces())
+
+
+def _deep_jar(file: Storage, limits: Limits) -> Jar:
+    if sniff.is_jar(file):
+        return ZipReader(file, limits).jar()
+    from pack200.jar import tar
+
+    return Jar(tar.entries(file, limits))
 
 
 def files_under(folder: Path, unreadable: dict[str, FileError] | None = None) -> list[str]:
@@ -108,11 +230,6 @@ def files_under(folder: Path, unreadable: dict[str, FileError] | None = None) ->
     return sorted(found)
 
 
-def _each_entry(jar: Jar) -> Iterator[Entry]:
-    with within_memory():
-        yield from jar.entries
-
-
 def _folder_entries(folder: Path, limits: Limits) -> list[Entry]:
     names = files_under(folder)
     limits.check("entries", len(names))
@@ -127,9 +244,6 @@ def _folder_entries(folder: Path, limits: Limits) -> list[Entry]:
 
 def _class_entry_name(data: bytes, source: Source) -> str:
     """Where a jar would keep the class. A malformed one is left for the caller to judge."""
-    from pack200.classfile import mutf8
-    from pack200.classfile.reader import ClassFile
-
     try:
         return mutf8.decode(ClassFile(data).name()) + ".class"
     except ClassFormatError:

@@ -11,7 +11,12 @@ Wrapper = Literal["gzip", "xz", "lzma", "none"]
 ARCHIVE_SUFFIXES: Final = (".pack", ".pac", ".pack200")
 NESTED_SUFFIX: Final = ".pack.gz"
 # The suffix of each wrapper that we write.
-WRAPPER_SUFFIXES: Final = {"gzip": ".gz", "xz": ".xz", "lzma": ".lzma", "none": ""}
+WRAPPER_SUFFIXES: Final[dict[Wrapper, str]] = {
+    "gzip": ".gz",
+    "xz": ".xz",
+    "lzma": ".lzma",
+    "none": "",
+}
 # Compressions that we do not write.
 FOREIGN_SUFFIXES: Final = (
     ".7z",
@@ -35,9 +40,13 @@ def jar_name(archive: str) -> str:
     stem = _without_wrappers(archive)
     if stem.lower().endswith(ARCHIVE_SUFFIXES):
         stem = stem[: stem.rindex(".")]
-    if not stem.lower().endswith(ZIP_SUFFIXES):
+    if not stem.lower().endswith((*ZIP_SUFFIXES, ".tar")):
         return stem + ".jar"
     return stem if stem != archive else f"{stem[:-4]}.unpacked{stem[-4:]}"
+
+
+def archive_suffix(wrapper: Wrapper | None, is_deep: bool) -> str:
+    return ".pack" + WRAPPER_SUFFIXES[wrapper or wrapper_for("", is_deep)]
 
 
 def archive_name(jar: str, suffix: str = ".pack.gz") -> str:
@@ -47,7 +56,7 @@ def archive_name(jar: str, suffix: str = ".pack.gz") -> str:
     return jar + suffix.removeprefix(".jar")
 
 
-def wrapper_for(archive: str) -> Wrapper:
+def wrapper_for(archive: str, is_deep: bool = False) -> Wrapper:
     """The wrapper that an output's name asks for."""
     name = archive.lower()
     if name.endswith(FOREIGN_SUFFIXES):
@@ -57,7 +66,8 @@ def wrapper_for(archive: str) -> Wrapper:
         )
     if name.endswith(ARCHIVE_SUFFIXES):
         return "none"
-    return "xz" if name.endswith(".xz") else "lzma" if name.endswith(".lzma") else "gzip"
+    named = (kind for kind, suffix in WRAPPER_SUFFIXES.items() if suffix and name.endswith(suffix))
+    return next(named, "xz" if is_deep else "gzip")
 
 
 def is_jar_name(name: str) -> bool:

@@ -9,7 +9,7 @@ from pack200.jar import manifest
 from pack200.jar.model import Entry, Jar
 from pack200.jar.writer import Style, write_jar
 from pack200.limits import DEFAULT_LIMITS, Limits
-from pack200.tasks.loading import Contents
+from pack200.tasks.loading import Contents, Use
 from pack200.tasks.names import NESTED_SUFFIX, is_nested_name, jar_name
 from pack200.wrappers import sniff
 
@@ -39,7 +39,7 @@ class _Nesting:
             self.limits.check("entries", self.entries)
             self.limits.check("expanded_size", self.size)
             entries.append(entry)
-        return Jar(entries, jar.prefix, jar.comment)
+        return jar.with_entries(entries)
 
     def expand(self, jar: Jar, depth: int) -> Jar:
         """A new jar, or `jar` itself if it holds nothing to unpack."""
@@ -66,19 +66,22 @@ class _Nesting:
                 data = _choose(self._layouts(entry.data, depth), name, digests, signed)
             entries[index] = Entry(name, data, entry.mtime, entry.deflate)
             changed = True
-        return Jar(entries, jar.prefix, jar.comment) if changed else jar
+        return jar.with_entries(entries) if changed else jar
 
     def _layouts(self, archive: bytes, depth: int) -> Iterator[bytes]:
         """The files that the manifest's maker may have seen, the likeliest first."""
         self.limits.check("nested_archives", depth)
         share = self.limits._replace(decoded_size=self.limits.decoded_size // self.members)
-        contents = Contents(archive, share)
+        contents = Contents(archive, share).open_deep()
         jar = self.gather(contents.jar)
         expanded = self.expand(jar, depth + 1)
         if expanded is not jar:
             yield from _written(expanded)
-        if contents.plain_jar is not None:
-            yield contents.plain_jar
+        if contents.plain is not None:
+            yield contents.plain.read(0, contents.plain.size)
+        if contents.recipe is not None:
+            yield b"".join(contents.recipe.restore(jar, True))
+            jar = Contents(archive, share, use=Use.EXTRAS).jar.held()
         yield from _written(jar)
 
 

@@ -1,22 +1,26 @@
 """Jar in, archive out."""
 
 import os
+from collections.abc import Iterable
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
-from pack200.jar.manifest import is_signature_part
-from pack200.jar.model import Jar
-from pack200.jar.reader import JarEntries, read_jar
+from pack200.errors import OptionError
+from pack200.format import annex
+from pack200.jar.model import Entry, Jar
+from pack200.jar.writer import Style, jar_pieces
 from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
-from pack200.packer.archive import Packed, pack_entries
 from pack200.packer.options import PackOptions
 from pack200.packer.refusal import PassedClass
-from pack200.system.files import Source, Target, read_source
-from pack200.system.output import Output, copy
+from pack200.system.files import Source, Target
+from pack200.system.input import Input
+from pack200.system.output import Output, write_pieces
+from pack200.system.storage import stored
+from pack200.tasks.archiving import Archiver, Fallback
+from pack200.tasks.loading import Contents
 from pack200.tasks.names import Wrapper, wrapper_for
-from pack200.tasks.progress import Progress, watched
-from pack200.tasks.signing import pack_keeping_signatures
-from pack200.wrappers.unwrap import wrap
+from pack200.tasks.progress import Progress
+from pack200.wrappers.wrap import check_kind
 
 
 class PackResult(NamedTuple):
@@ -30,16 +34,24 @@ class PackResult(NamedTuple):
     passed: tuple[PassedClass, ...]
     """The classes that travel as plain files, each with its reason."""
     version: str | None
-    """The archive's version; `None` at effort 0, which only wraps the jar."""
+    """The archive's version; `None` if the jar is only wrapped, as at effort 0."""
     segments: int
     wrapper: Wrapper
     data: bytes | None
     """The archive, if there was no target."""
+    exact: bool = False
+    """Whether `unpack` will give the very bytes."""
+    fallback: Fallback | None = None
+    """Why being exact made the archive over a tenth larger, if it did."""
+    wrong_checksums: tuple[str, ...] = ()
+    """The entries whose checksum or size the jar states wrongly."""
+    unopened_size: int = 0
+    """About how many bytes lie in signed classes and inner jars that were not packed."""
 
 
 @within_memory()
 def pack(
-    source: Source,
+    source: Source | Iterable[Entry],
     target: Target | None = None,
     options: PackOptions = PackOptions(),
     *,
@@ -48,41 +60,59 @@ def pack(
     limits: Limits = DEFAULT_LIMITS,
     progress: Progress | None = None,
 ) -> PackResult:
-    """Pack a jar into an archive. The wrapper follows the target's suffix, and is else gzip."""
+    """Pack a jar, or some entries, into an archive.
+
+    The wrapper follows the target's suffix, and is else gzip, or xz for a deep archive.
+    """
     options.validate()
     limits.validate()
-    output = Output(target, source, overwrite)
     named = os.fspath(target) if isinstance(target, str | os.PathLike) else ""
-    kind = wrapper or wrapper_for(named)
-    data = read_source(source, limits)
-    jar = read_jar(data, limits)
-    assert isinstance(jar.entries, JarEntries)
-    names = [member.name for member in jar.entries.members]
-    packed = _pack(watched(jar, len(names), progress), names, options, limits)
-    archive = wrap(packed.parts if packed else [data], kind, max(options.effort, 1))
+    kind = wrapper or wrapper_for(named, options.deep)
+    check_kind(kind)
+    archiver = Archiver(options, kind, limits, progress)
+    if _is_file(source):
+        output = Output(target, source, overwrite)
+        file = Input(source, limits).storage()
+        size, pieces = file.size, archiver.of_file(file)
+    else:
+        output = Output(target, None, overwrite)
+        jar = _jar_of(source)
+        size = sum(len(entry.data) for entry in jar.entries)
+        if options.deep or options.effort == 0:  # these need a file to give back
+            pieces = archiver.of_file(stored(jar_pieces(jar, Style.ZLIB)))
+        else:
+            pieces = archiver.of_entries(jar)
+    output_size = output.fill(partial(write_pieces, pieces))
+    tally = archiver.tally
     return PackResult(
-        input_size=len(data),
-        output_size=output.fill(partial(copy, archive)),
-        entries=len(names),
-        classes=packed.classes if packed else 0,
-        passed=tuple(packed.passed) if packed else (),
-        version=packed.version if packed else None,
-        segments=packed.segments if packed else 0,
+        input_size=size,
+        output_size=output_size,
+        entries=tally.entries,
+        classes=tally.classes,
+        passed=tuple(tally.passed),
+        version=tally.version,
+        segments=tally.segments,
         wrapper=kind,
         data=output.data,
+        exact=archiver.is_exact,
+        fallback=archiver.fallback,
+        wrong_checksums=archiver.wrong_checksums,
+        unopened_size=tally.unopened_size,
     )
 
 
-def _pack(jar: Jar, names: list[str], options: PackOptions, limits: Limits) -> Packed | None:
-    """The archive, or None if the jar itself is to be sent."""
-    if options.effort == 0 and not jar.prefix:
-        for _ in jar.entries:  # each is checked as it is read
-            pass
-        return None
-    if options.effort == 0:
-        # Unpackers know a plain jar by its `PK`, so one behind a launcher needs a real archive.
-        everything = {name.partition("/")[0] for name in names}
-        return pack_entries(jar, PackOptions(effort=1, pass_files=tuple(everything)), limits)
-    if any(map(is_signature_part, names)):  # the names spare other jars a pass over their bytes
-        return pack_keeping_signatures(jar, options, limits)
-    return pack_entries(jar, options, limits)
+def _is_file(source: Source | Iterable[Entry]) -> TypeGuard[Source]:
+    is_named = isinstance(source, str | bytes | bytearray | memoryview | os.PathLike)
+    return is_named or hasattr(source, "read") or not isinstance(source, Iterable)
+
+
+def _jar_of(source: Any) -> Jar:
+    return source.jar.held() if isinstance(source, Contents) else Jar(list(map(_checked, source)))
+
+
+def _checked(entry: object) -> Entry:
+    if not isinstance(entry, Entry):
+        raise OptionError(f"cannot pack a {type(entry).__name__}: give a file, or entries")
+    if entry.mtime not in annex.TIME_RANGE or entry.mode not in annex.MODE_RANGE:
+        raise OptionError(f"{entry!r} has an impossible time or mode")
+    return entry

@@ -6,15 +6,15 @@ from typing import Final, NamedTuple
 from pack200.errors import JarError, printable
 from pack200.jar import manifest
 from pack200.jar.model import Entry, Jar
-from pack200.jar.reader import read_jar
 from pack200.jar.writer import Style, write_jar
 from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
 from pack200.packer.archive import pack_entries
 from pack200.packer.options import PackOptions
 from pack200.packer.refusal import PassedClass
-from pack200.system.files import Source, Target, read_source
+from pack200.system.files import Source, Target
+from pack200.system.input import read_source
 from pack200.system.output import Output
-from pack200.tasks.loading import load_jar
+from pack200.tasks.loading import load_jar, read_jar
 from pack200.tasks.progress import Progress, watched
 
 # One trip normalises and a second confirms it. More are needed when the first changes the sizes
@@ -59,7 +59,7 @@ def repack(
     jar = read_jar(data, limits)
     before = list(jar.entries)
     signed = manifest.signed_names(before, limits)
-    jar = Jar(before, jar.prefix, jar.comment)
+    jar = jar.with_entries(before)
     passed: list[PassedClass] = []
     if options.effort > 0:
         jar, passed = _settle(jar, options, limits, progress)
@@ -71,7 +71,7 @@ def repack(
             f"the jar is signed, and repacking would invalidate the signature by changing "
             f"{printable(broken[0])}; repack first, then sign"
         )
-    style = Style.JDK if like_jdk else Style.FAST
+    style = Style.JDK if like_jdk else Style.ZLIB
     size = output.fill(lambda out: write_jar(jar, out, style))
     return RepackResult(len(data), size, len(after), len(changed), tuple(passed), output.data)
 
@@ -83,12 +83,11 @@ def _settle(
     for _ in range(MAX_TRIPS):
         previous = _contents(jar.entries)
         # Effort decides only how bands are coded, which no entry shows.
-        packed = pack_entries(
-            watched(jar, len(previous), progress), options._replace(effort=1), limits
-        )
-        jar = load_jar(b"".join(packed.parts), limits)
+        outgoing = jar.with_entries(watched(jar.entries, len(previous), progress))
+        segments = list(pack_entries(outgoing, options._replace(effort=1), limits))
+        jar = load_jar(b"".join(piece for each in segments for piece in each.pieces()), limits)
         if _contents(jar.entries) == previous:
-            return jar, packed.passed
+            return jar, [passed for each in segments for passed in each.passed]
     raise JarError(f"the jar does not settle: it still changes after {MAX_TRIPS} trips")
 
 

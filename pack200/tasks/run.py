@@ -14,7 +14,8 @@ from pack200.interpreter.trace import trace_line
 from pack200.jar import manifest
 from pack200.javalib import JAVA_RELEASE, LIBRARY
 from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
-from pack200.system.files import Source, read_source, reporting
+from pack200.system.files import Source, reporting
+from pack200.system.input import read_source
 from pack200.tasks.loading import load_jar
 from pack200.values import several, short_repr
 

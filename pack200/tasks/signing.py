@@ -1,21 +1,22 @@
-"""Packs a signed jar so that every signed entry comes back with the same bytes.
+"""Packs a signed jar so that stock unpackers give every signed entry the same bytes.
 
 A class keeps its bytes only if it was normalised, by `repack` or by the JDK, among much the same
-classes as now. So the archive is unpacked, and whatever changed is sent as a file instead.
+classes as now. So each segment is unpacked, and whatever changed is sent as a file instead.
 """
 
 import re
+from functools import partial
 from typing import Final
 
 from pack200.classfile import constants as cp
 from pack200.classfile.reader import ClassFile
 from pack200.errors import ClassFormatError
 from pack200.format import pools
-from pack200.jar import manifest
-from pack200.jar.model import Entry, Jar
-from pack200.limits import Limits
-from pack200.packer.archive import Packed, Signed, pack_entries
-from pack200.packer.options import PackOptions
+from pack200.jar.model import Entry
+from pack200.packer.archive import SegmentMaker
+from pack200.packer.segment import PackedSegment, Plan, Signed, is_class, pack_segment
+from pack200.system.stream import Stream
+from pack200.unpacker.archive import Archive
 
 # Leaving one class out can change another. If that goes on this long, all are left out.
 _MAX_ROUNDS: Final = 8
@@ -32,38 +33,33 @@ _REBUILT_POOL: Final = b"".join(
 )
 
 
-def pack_keeping_signatures(jar: Jar, options: PackOptions, limits: Limits) -> Packed:
-    """`jar.entries` is gone through more than once."""
-    names = manifest.signed_names(jar.entries, limits)
-    if not names:
-        return pack_entries(jar, options, limits)
-    signed = [entry for entry in jar.entries if entry.name in names]
-    classes = {entry.name for entry in signed if entry.name.endswith(".class")}
-    as_files = {
-        entry.name for entry in signed if entry.name in classes and not _looks_rebuilt(entry)
-    }
-    contents = {(entry.name, entry.data) for entry in signed}
+def keeping_signatures(names: set[str]) -> SegmentMaker:
+    """What packs the segments of a jar in which entries with these names are signed."""
+    return partial(_pack_signed, names)
 
-    def attempt(effort: int, like_jdk: bool) -> tuple[Packed, set[str]]:
-        """The archive, and the signed classes that it changes."""
-        from pack200.unpacker.archive import Archive
 
-        packed = pack_entries(
-            jar, options._replace(effort=effort), limits, Signed(as_files, like_jdk)
-        )
-        rebuilt = Archive(b"".join(packed.parts), limits).jar().entries
-        changed = {entry.name for entry in rebuilt if (entry.name, entry.data) not in contents}
-        return packed, changed & classes
+def _pack_signed(names: set[str], entries: list[Entry], plan: Plan) -> PackedSegment:
+    signed = [entry for entry in entries if entry.name in names and is_class(entry)]
+    classes = {entry.name for entry in signed}
+    as_files = {entry.name for entry in signed if not _looks_rebuilt(entry)}
+
+    def attempt(plan: Plan, in_jdk_order: bool) -> tuple[PackedSegment, set[str]]:
+        """The segment, and the signed classes that it changes."""
+        packed = pack_segment(entries, plan, Signed(as_files, in_jdk_order))
+        rebuilt = Archive(Stream(packed.pieces()), plan.limits, plan.limits.decoded_size).jar()
+        pairs = zip(entries, rebuilt.entries, strict=True)
+        return packed, {old.name for old, new in pairs if old.data != new.data} & classes
 
     if as_files != classes:
-        ours = len(attempt(1, like_jdk=False)[1])
-        like_jdk = ours > 0 and len(attempt(1, like_jdk=True)[1]) < ours
+        trial = Plan(plan.options._replace(effort=1), plan.limits)
+        ours = len(attempt(trial, in_jdk_order=False)[1])
+        in_jdk_order = ours > 0 and len(attempt(trial, in_jdk_order=True)[1]) < ours
         for _ in range(_MAX_ROUNDS):
-            packed, changed = attempt(options.effort, like_jdk)
+            packed, changed = attempt(plan, in_jdk_order)
             if not changed:
                 return packed
             as_files |= changed
-    return pack_entries(jar, options, limits, Signed(classes, like_jdk=False))
+    return pack_segment(entries, plan, Signed(classes, in_jdk_order=False))
 
 
 def _looks_rebuilt(entry: Entry) -> bool:

@@ -1,23 +1,27 @@
 """Archive in, jar out."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+from collections import deque
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
+from pack200.errors import OptionError
 from pack200.jar.model import Entry, Jar
-from pack200.jar.writer import Style, write_jar
+from pack200.jar.writer import Style, jar_pieces
 from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
-from pack200.system.files import Source, Target, read_source
-from pack200.system.output import Output, copy
-from pack200.tasks.loading import Contents
+from pack200.system.files import Source, Target
+from pack200.system.output import Output, write_pieces
+from pack200.tasks.loading import Contents, Use
 from pack200.tasks.names import is_nested_name
-from pack200.tasks.progress import Progress
+from pack200.tasks.progress import Progress, watched
+from pack200.wrappers import sniff
 
 if TYPE_CHECKING:
     from pack200.verifier.results import Verification
 
 
 class UnpackOptions(NamedTuple):
-    """The defaults give the entries that the JDK's `unpack200` gives."""
+    """The defaults give the very file that was packed or, failing that, `unpack200`'s entries."""
 
     deflate_hint: bool | None = None
     """Compress every entry of the jar, or none; `None` follows the archive's hints."""
@@ -29,6 +33,8 @@ class UnpackOptions(NamedTuple):
     """Compress entries on a second thread."""
     verify: bool = False
     """Verify the classes first. If one fails, raise `VerifyError` and write nothing."""
+    exact: bool = True
+    """Follow the archive's recipe, if it has one. Without it the classes are `unpack200`'s."""
 
 
 class UnpackResult(NamedTuple):
@@ -49,6 +55,8 @@ class UnpackResult(NamedTuple):
     """The jar, if there was no target."""
     verification: "Verification | None" = None
     """With the option `verify`: what was checked, and what was assumed."""
+    exact: bool = False
+    """Whether the output is the very file that was packed."""
 
 
 @within_memory()
@@ -68,54 +76,64 @@ def unpack(
     """
     limits.validate()
     output = Output(target, source, overwrite)
-    contents = Contents(read_source(source, limits), limits, offset, restore=not options.like_jdk)
+    contents = Contents(source, limits, offset, _use(options))
+    was_packed = contents.plain is None
+    if options.nested or options.verify or options.deflate_hint is not None:
+        contents.open_deep()
     jar = contents.jar
+    # unpack200 copies a plain jar whatever the hint.
+    is_changed = options.deflate_hint is not None and not options.like_jdk
     if options.nested:
         from pack200.tasks.nested import unpack_nested
 
-        jar = unpack_nested(jar, limits)
+        held = jar.held()
+        jar = unpack_nested(held, limits)
+        is_changed = is_changed or list(jar.entries) != list(held.entries)
     verification = None
     if options.verify:
         from pack200.tasks.verify import verified
 
         jar, verification = verified(jar, limits)
     names: list[str] = []
-
-    def outgoing() -> Iterator[Entry]:
-        for entry in jar.entries:
-            names.append(entry.name)
-            if progress:
-                progress(len(names), None)
-            yield _hinted(entry, options.deflate_hint)
-
-    def write(out: BinaryIO) -> int:
-        if contents.plain_jar is not None and _keeps_plain_jar(options):
-            for _ in outgoing():  # each is checked as it is read
-                pass
-            return copy(contents.plain_jar, out)
+    entries = watched(jar.entries, None, progress) if progress else jar.entries
+    outgoing = jar.with_entries(_outgoing(entries, options.deflate_hint, names))
+    pieces = _original(contents, outgoing, options.threaded) if not is_changed else None
+    is_exact = pieces is not None
+    if pieces is None:
+        if contents.is_deep and contents.plain and not sniff.is_jar(contents.plain):
+            raise OptionError("the archive holds a tar, which can only be given back as it was")
         style = Style.JDK if options.like_jdk else Style.FAST
-        return write_jar(Jar(outgoing(), jar.prefix, jar.comment), out, style, options.threaded)
-
-    size = output.fill(write)
+        pieces = jar_pieces(outgoing, style, options.threaded)
+    size = output.fill(partial(write_pieces, pieces))
     return UnpackResult(
         input_size=contents.size,
         output_size=size,
         entries=len(names),
         classes=sum(name.endswith(".class") for name in names),
         wrappers=contents.wrappers,
-        was_packed=contents.plain_jar is None,
+        was_packed=was_packed,
         packed_entries=tuple(filter(is_nested_name, names)),
         data=output.data,
         verification=verification,
+        exact=is_exact,
     )
 
 
-def _keeps_plain_jar(options: UnpackOptions) -> bool:
-    # unpack200 copies such a jar whatever the hint.
-    return not options.nested and (options.like_jdk or options.deflate_hint is None)
+def _use(options: UnpackOptions) -> Use:
+    if options.like_jdk:
+        return Use.NOTHING
+    return Use.ALL if options.exact and options.deflate_hint is None else Use.EXTRAS
 
 
-def _hinted(entry: Entry, deflate: bool | None) -> Entry:
-    if deflate is None:
-        return entry
-    return Entry(entry.name, entry.data, entry.mtime, deflate, entry.mode)
+def _outgoing(entries: Iterable[Entry], deflate: bool | None, names: list[str]) -> Iterator[Entry]:
+    for entry in entries:
+        names.append(entry.name)
+        yield entry if deflate is None else entry.replace(deflate=deflate)
+
+
+def _original(contents: Contents, jar: Jar, threaded: bool) -> Iterator[bytes] | None:
+    """The very file that was packed, if the archive can give it."""
+    if contents.plain is not None:
+        deque(jar.entries, maxlen=0)  # each is checked as it is read
+        return contents.plain.pieces()
+    return None if contents.recipe is None else contents.recipe.restore(jar, threaded)

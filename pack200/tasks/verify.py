@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from pack200.errors import FileError, Pack200Error, VerifyError
 from pack200.jar.model import Entry, Jar
 from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
-from pack200.system.files import Source, read_source
+from pack200.system.files import Source
+from pack200.system.input import read_source
 from pack200.tasks.inner_jars import InnerJars
 from pack200.tasks.loading import files_under, load_jar
 from pack200.tasks.names import is_archive_name, is_jar_file, is_jar_name
@@ -47,7 +48,7 @@ def verify_all(
 
 def verified(jar: Jar, limits: Limits) -> tuple[Jar, Verification]:
     """The jar, in memory. Raises `VerifyError` if one of its classes fails."""
-    jar = Jar(list(jar.entries), jar.prefix, jar.comment)
+    jar = jar.held()
     loader = _Loader(limits)
     result = loader.verdict(loader.parts("", jar), [])
     if result.failures:

@@ -1,146 +1,73 @@
 """Reads an archive segment by segment, and gives its entries (spec-notes/output.md, section 6)."""
 
-from collections.abc import Iterator
-from typing import Final, final
+from collections.abc import Callable, Iterator
+from typing import Final, TypeAlias, final
 
 from mypy_extensions import i64
 
 from pack200.classfile import mutf8
-from pack200.coding.reader import BandReader
 from pack200.errors import ArchiveError
-from pack200.format import files, predefined
-from pack200.format.budget import OBJECT_COST, Budget
-from pack200.format.files import CLASS_SUFFIX, EXTRAS_MARK
-from pack200.format.header import DEFLATE_HINT, HAVE_FILE_MODTIME, POOL_COUNTS, Header
-from pack200.format.segment import Segment
+from pack200.format import annex, files
+from pack200.format.budget import Budget
+from pack200.format.draft import Draft
+from pack200.format.header import ARCHIVE_MAGIC, DEFLATE_HINT, HAVE_FILE_MODTIME
 from pack200.ints import wrap32
-from pack200.jar.model import DOS_EPOCH, Entry, Jar
+from pack200.jar.model import Entry, Jar
+from pack200.jar.zip_time import DOS_EPOCH
 from pack200.limits import Limits
+from pack200.system.stream import Stream
 from pack200.unpacker.classes import ClassBuilder
-from pack200.unpacker.constants import ConstantReader
-from pack200.unpacker.wire import BandWatcher, ReadingWire, located
-from pack200.wrappers.sniff import ARCHIVE_MAGIC
+from pack200.unpacker.segment import ReadSegment, read_segment
+from pack200.unpacker.wire import Watcher, cut_short
 
 # unpack200 counts per-file times from here when the segment has no time of its own.
 _FALLBACK_TIME: Final = 1_060_000_000
-_OBJECT_COUNTS: Final = [*POOL_COUNTS, "attr_definition_count", "ic_count"]
+_USUAL_RATIO: Final = 32  # archives compress about threefold
 
-
-@final
-class SegmentReader:
-    """One segment. Each attribute is set as soon as `read` gets that far."""
-
-    def __init__(self, data: bytes, start: i64, budget: Budget) -> None:
-        self.start: Final = start
-        self.header: Final = Header()
-        self.constant_reader: ConstantReader | None = None
-        self.bands_start: i64 = start
-        self.file_bits: i64 = start
-        self.end: i64 = start
-        self._data: Final = data
-        self._budget: Final = budget
-
-    def read(self, watcher: BandWatcher | None = None) -> tuple[Segment, ConstantReader]:
-        header = self.header
-        reader = BandReader(self._data, self.start)
-        self._read_header(reader)
-        self.bands_start = reader.pos
-        self._budget.start_segment()
-        constants = ConstantReader(header, reader.end - reader.pos, self._budget)
-        self.constant_reader = constants
-        wire = ReadingWire(reader, self._data, constants.numbering, self._budget, watcher)
-        segment = Segment(wire, header, constants, self._budget)
-        self.file_bits = reader.pos
-        size = sum([segment.files.size(file) for file in range(segment.files.name.size)])
-        if size > int(reader.end - reader.pos):  # it may not fit in an i64
-            raise located(ArchiveError("cut short"), "band file_bits", reader.pos)
-        self.end = max(header.end, reader.pos + size)  # as unpack200 does, skip any surplus
-        if self.end > len(self._data):
-            raise located(ArchiveError("cut short"), "the segment", self.start)
-        return segment, constants
-
-    def _read_header(self, reader: BandReader) -> None:
-        header = self.header
-        header.read(reader)
-        if header.end:
-            reader.end = max(reader.pos, min(reader.end, header.end))
-        size = header.fields["band_headers_size"]
-        if size > reader.end - reader.pos:
-            raise located(ArchiveError("cut short"), "band band_headers", reader.pos)
-        reader.use_headers(reader.take(size))
-        entries = max(header.fields["file_count"], header.fields["class_count"])
-        objects = sum([header.fields[name] for name in _OBJECT_COUNTS])
-        if max(entries, objects) <= reader.end - reader.pos:  # else the bands will show the damage
-            self._budget.limits.check("entries", entries)
-            self._budget.decoded.spend(OBJECT_COST * objects)
+Finisher: TypeAlias = Callable[[Draft], bytes]
+AnnexUser: TypeAlias = Callable[[ReadSegment], tuple[annex.Extras, Finisher | None]]
+"""Says what a segment's annex adds to its entries, and perhaps how to finish its classes."""
 
 
 @final
 class Archive:
-    """An archive with no wrapper, from offset `start` of `data`.
+    """An archive with no wrapper, which came in `input_size` bytes.
 
-    With `restore` false it gives what stock `unpack200` does, and ignores our record of extras.
-    `wrapped_size` is the size that it came in, if it had wrappers.
+    If it is `embedded` in a larger file, other bytes may follow it.
     """
 
     def __init__(
-        self,
-        data: bytes,
-        limits: Limits,
-        start: int = 0,
-        restore: bool = True,
-        wrapped_size: int | None = None,
+        self, stream: Stream, limits: Limits, input_size: int = 0, embedded: bool = False
     ) -> None:
-        self.position: i64 = start  # the end of the last segment read
-        self._data: Final = data
-        self._budget: Final = Budget(limits, wrapped_size or len(data))
-        self._restore: Final = restore
+        self.stream: Final = stream
+        self.budget: Final = Budget(limits, input_size)
+        self._most_padding: Final = max(limits.unstated_size, _USUAL_RATIO * input_size)
+        self._embedded: Final = embedded
         self._first_time: i64 = 0
 
-    def segments(self, embedded: bool = False) -> Iterator[SegmentReader]:
-        """Each segment, which the caller must `read` before asking for the next.
+    def jar(self, user: AnnexUser | None = None, watcher: Watcher | None = None) -> Jar:
+        """The first segment is read now, and each entry is built when it is asked for.
 
-        If the archive is `embedded` in a larger file, other bytes may follow it.
+        With no `user`, it is the jar of stock `unpack200`, which knows nothing of our annex.
         """
-        while True:
-            reader = SegmentReader(self._data, self.position, self._budget)
-            yield reader
-            self.position = reader.end
-            following = self._data[self.position : self.position + len(ARCHIVE_MAGIC)]
-            if following == ARCHIVE_MAGIC:
-                continue
-            if embedded or self._data.count(0, self.position) == len(self._data) - self.position:
-                return  # zeros are padding, to unpack200 too
-            if ARCHIVE_MAGIC.startswith(following):
-                raise located(ArchiveError("cut short"), "the header", self.position)
-            extra = len(self._data) - self.position
-            raise ArchiveError(
-                f"{extra} bytes follow the end of the archive at offset {self.position}"
-            )
-
-    def jar(self, embedded: bool = False) -> Jar:
-        """The first segment is read now, and each entry is built when it is asked for."""
-        segments = self.segments(embedded)
-        first = _Contents(next(segments), self._restore)
-        return Jar(self._entries([first], segments), first.prefix, first.comment)
+        first = _Contents(self, user, watcher)
+        entries = self._entries([first], user, watcher)
+        return Jar(entries, first.extras.prefix, first.extras.comment)
 
     def _entries(
-        self, first: "list[_Contents]", others: Iterator[SegmentReader]
+        self, waiting: "list[_Contents]", user: AnnexUser | None, watcher: Watcher | None
     ) -> Iterator[Entry]:
-        yield from self._segment_entries(first.pop())  # popped, so that it is freed when done
-        for reader in others:
-            yield from self._segment_entries(_Contents(reader, self._restore))
+        """Only `waiting` holds a segment, so that each is freed before the next is read."""
+        while waiting:
+            while waiting[0].has_more():
+                yield self._entry(waiting[0])
+            if self._pass_end(waiting.pop().segment):
+                waiting.append(_Contents(self, user, watcher))
 
-    def _segment_entries(self, contents: "_Contents") -> Iterator[Entry]:
-        """The files, and then the classes that no stub stood for."""
-        classes = ClassBuilder(contents.segment, contents.constants, self._budget)
-        place: i64 = 0
-        while place < contents.segment.files.name.size or classes.remaining():
-            yield self._entry(contents, classes, place)
-            place += 1
-
-    def _entry(self, contents: "_Contents", classes: ClassBuilder, place: i64) -> Entry:
-        segment = contents.segment
+    def _entry(self, contents: "_Contents") -> Entry:
+        """The files come first, and then the classes that no stub stood for."""
+        segment, classes, place = contents.segment.bands, contents.classes, contents.place
+        contents.place += 1
         bands = segment.files
         name = b""
         options: i64 = files.CLASS_STUB
@@ -152,55 +79,74 @@ class Archive:
             options = bands.options.at(place) if bands.options.size else 0
             time += bands.modtime.at(place) if bands.modtime.size else 0
         if not options & files.CLASS_STUB:
-            self._budget.output.spend(size)
-            data = self._data[contents.file_bits : contents.file_bits + size]
-            contents.file_bits += size
+            data = self._file(size, contents.segment)
         elif size or not classes.remaining():
             raise bands.options.fault("marks a class stub that has contents or no class")
         else:
-            name = name or classes.next_name() + CLASS_SUFFIX
-            data = classes.build()
-            self._budget.decoded.spend(len(data))
-        self._budget.entries.spend(1)
-        self._budget.spend_text(len(name))
+            name = name or classes.next_name() + files.CLASS_SUFFIX
+            finish = contents.finish
+            data = classes.build() if finish is None else finish(classes.draft())
+            self.budget.decoded.spend(len(data))
+        self.budget.entries.spend(1)
+        self.budget.spend_text(len(name))
         deflate = options & files.DEFLATE != 0 or segment.header.has(DEFLATE_HINT)
-        mtime = contents.times.get(place, self._entry_time(wrap32(time)))
-        return Entry(mutf8.decode(name), data, mtime, deflate, contents.modes.get(place, 0))
+        extras = contents.extras
+        mtime = extras.times.get(place, self._entry_time(wrap32(time)))
+        return Entry(mutf8.decode(name), data, mtime, deflate, extras.modes.get(place, 0))
+
+    def _file(self, size: i64, segment: ReadSegment) -> bytes:
+        # A size that is far too large is more likely damage than a file past the limit.
+        if size <= self.budget.output.left or self.stream.fill(1 << 20) >= min(size, 1 << 20):
+            self.budget.output.spend(size)
+            data = self.stream.take(size)
+            if len(data) == size:
+                return data
+        raise cut_short("band file_bits", segment.files_start)
 
     def _entry_time(self, time: i64) -> i64:
         """A time of 0 stands for the first that was not."""
         self._first_time = self._first_time or time
         return max(time or self._first_time, DOS_EPOCH)
 
+    def _pass_end(self, segment: ReadSegment) -> bool:
+        """Whether another segment follows this one."""
+        stream = self.stream
+        end = segment.end()
+        stream.skip(end - stream.offset())
+        if stream.offset() < end:
+            raise cut_short("the segment", segment.start)
+        following = stream.peek(len(ARCHIVE_MAGIC))
+        if following == ARCHIVE_MAGIC or self._embedded or not following:
+            return following == ARCHIVE_MAGIC
+        if ARCHIVE_MAGIC.startswith(following):
+            raise cut_short("the header", end)
+        is_padding = True  # zeros are, to unpack200 too
+        for piece in stream.pieces():
+            is_padding = is_padding and piece.count(0) == len(piece)
+            if int(stream.offset() - end) > self._most_padding:
+                raise self.budget.limits.exceeded("unstated_size")
+        if not is_padding:
+            extra = stream.offset() - end
+            raise ArchiveError(f"{extra} bytes follow the end of the archive at offset {end}")
+        return False
+
 
 @final
 class _Contents:
-    """A segment that has been read, with what our record of extras adds to it."""
+    """The archive's next segment, and how far its entries have been given."""
 
-    def __init__(self, reader: SegmentReader, restore: bool) -> None:
-        segment, constants = reader.read()
+    def __init__(self, archive: Archive, user: AnnexUser | None, watcher: Watcher | None) -> None:
+        segment = read_segment(archive.stream, archive.budget, watcher)
         time: i64 = segment.header.fields["archive_modtime"]
         self.segment: Final = segment
-        self.constants: Final = constants
+        self.classes: Final = ClassBuilder(segment.bands, segment.constants, archive.budget)
+        extras, finish = (annex.extras({}, 0), None) if user is None else user(segment)
+        self.extras: Final = extras
+        self.finish: Final = finish
         self.base_time: Final = time or (
             _FALLBACK_TIME if segment.header.has(HAVE_FILE_MODTIME) else 0
         )
-        self.file_bits = reader.file_bits  # where the next file's contents start
-        self.prefix = self.comment = b""
-        self.modes: dict[int, int] = {}
-        self.times: dict[int, int] = {}
-        record = extras_record(segment) if restore else None
-        if record is not None:
-            from pack200.format import extras
+        self.place: i64 = 0
 
-            self.prefix, self.comment, self.modes, self.times = extras.decode(record)
-
-
-def extras_record(segment: Segment) -> bytes | None:
-    """The name of the definition that no attribute uses and that bears our mark."""
-    context = segment.classes.contexts()[predefined.CODE]
-    used = {int(kind.index) for kind in context.kinds}
-    for index, (name, _) in context.definitions.items():
-        if index not in used and segment.constants.text(name).startswith(EXTRAS_MARK):
-            return segment.constants.text(name)
-    return None
+    def has_more(self) -> bool:
+        return self.place < self.segment.bands.files.name.size or self.classes.remaining() > 0

@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from pack200.format import layout, pools
 from pack200.format.band import NULL_IS_ZERO, Band
-from pack200.format.budget import VALUE_COST, Budget
+from pack200.format.budget import CALL_COST, Budget
 from pack200.format.constants import Constants
 from pack200.format.layout import Body, Element
 from pack200.format.pools import Pools
@@ -39,7 +39,7 @@ class LayoutBuilder:
         if depth > _SHALLOW:
             if depth > self._max_depth:
                 raise self._budget.limits.exceeded("nesting")
-            self._budget.decoded.spend(VALUE_COST)  # calls take no values, and may form long chains
+            self._budget.decoded.spend(CALL_COST)  # calls take no values, and may form long chains
         writer = self._writer
         position: i64 = 0  # the last code offset, renumbered
         for _nth in range(times):

@@ -16,7 +16,7 @@ _LINE = re.compile(rb"([0-9a-fA-F]{40}) (.*)")
 
 def checked(jar: Jar, checksums: bytes) -> Jar:
     """`jar`, with each entry checked as it passes, and the checksums added as a last entry."""
-    return Jar(_checked(jar.entries, _parse(checksums), checksums), jar.prefix, jar.comment)
+    return jar.with_entries(_checked(jar.entries, _parse(checksums), checksums))
 
 
 def _parse(checksums: bytes) -> dict[str, set[str]]:

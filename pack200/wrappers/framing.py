@@ -1,53 +1,47 @@
-"""Follows segments or zip entries by the sizes in their headers, without reading what they hold.
+"""Follows segments by the sizes in their headers, without reading what they hold."""
 
-This is how a wrapper's reader knows how much content to expect.
-"""
+from typing import final
 
-from typing import Final
+from mypy_extensions import i64
 
-from pack200.jar import zip_format as z
-from pack200.wrappers.sniff import ARCHIVE_MAGIC
-
-_HAVE_FILE_HEADERS: Final = 1 << 4
+from pack200.coding.scheme import Source
+from pack200.errors import ArchiveError
+from pack200.format.header import ARCHIVE_MAGIC, LONGEST_HEADER, Header
 
 
-def stated_end(data: bytes, start: int = 0) -> int:
+def stated_end(data: bytes, start: i64 = 0) -> i64:
     """Where the segments from `start` say that they end, which may be past the end of `data`.
 
-    The walk stops before anything that is not a segment, and before one that states no size.
+    The walk stops before anything that is not a segment's header, and one that states no size.
     """
-    end = start
-    while end < len(data) and data.startswith(ARCHIVE_MAGIC, end):
-        fields, body = _header_fields(data, end + len(ARCHIVE_MAGIC))
-        if len(fields) < 5:
+    while start < len(data) and data.startswith(ARCHIVE_MAGIC, start):
+        header = Header()
+        try:
+            header.read(Source(data, start))
+        except ArchiveError:
             break
-        _minor, _major, options, size_hi, size_lo = fields
-        if not options & _HAVE_FILE_HEADERS or not (size_hi or size_lo):
+        if not header.end:
             break
-        end = body + (size_hi << 32) + size_lo
-    return end
+        start = header.end
+    return start
 
 
-def stated_entry_end(data: bytes, start: int) -> int:
-    """About where the last zip entry that begins after `start` says that it ends, or `start`."""
-    at = data.rfind(b"PK\3\4", start)
-    if at < 0 or int.from_bytes(data[at + 8 : at + 10], "little") not in (z.STORED, z.DEFLATED):
-        return start
-    size = int.from_bytes(data[at + 18 : at + 22], "little")
-    return at if size == z.MAX_32 else at + size
+@final
+class Follower:
+    """Tells whether the pieces that it has seen end where an archive could."""
 
+    def __init__(self) -> None:
+        self._missing: i64 = 0  # bytes of the last segment
+        self._unread = b""  # what follows the last segment, while it may be the start of a header
+        self._is_lost = False
 
-def _header_fields(data: bytes, at: int) -> tuple[list[int], int]:
-    """Up to five UNSIGNED5 values, and the position after them."""
-    fields: list[int] = []
-    value = 0
-    shift = 0
-    while len(fields) < 5 and at < len(data):
-        value += data[at] << shift
-        shift += 6
-        if data[at] < 192 or shift == 30:
-            fields.append(value)
-            value = 0
-            shift = 0
-        at += 1
-    return fields, at
+    def see(self, piece: bytes) -> None:
+        if not self._is_lost:
+            data = self._unread + piece
+            end = stated_end(data, self._missing)
+            self._missing, self._unread = max(0, end - len(data)), data[end:]
+            self._is_lost = len(self._unread) >= LONGEST_HEADER
+
+    def is_whole(self) -> bool:
+        in_header = self._unread != b"" and ARCHIVE_MAGIC.startswith(self._unread[:4])
+        return self._is_lost or not (self._missing or in_header)

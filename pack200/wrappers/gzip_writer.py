@@ -5,6 +5,7 @@ of its neighbours. So groups of bands are deflated apart, on two threads, and th
 """
 
 import math
+from collections.abc import Iterator
 from contextlib import suppress
 from threading import Thread
 from typing import Final, final
@@ -15,6 +16,8 @@ from pack200.ints import Ints, zeros
 from pack200.jar.deflate.bits import BitWriter
 from pack200.jar.deflate.fast import crc32, deflate_compress
 from pack200.jar.deflate.splice import splice
+from pack200.system.stream import chunks
+from pack200.wrappers.parts import Parts
 
 # No name and no time, so that the same archive always gives the same bytes.
 _GZIP_HEADER: Final = b"\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\xff"
@@ -25,6 +28,9 @@ _LEVELS: Final = [6, 2, 5, 6, 10, 10, 10, 11, 12, 12]
 _BULK: Final = 1 << 19
 _BULK_LEVEL: Final = 7
 _MAX_GROUP: Final = 4 << 20
+_MOST_WAITING: Final = 4 * _MAX_GROUP
+# Bands of this size are deflated at once, while their segment's head may still be in the making.
+_WORTH_STARTING: Final = 128 << 10
 # A part this long pays for a block of its own, whatever it holds.
 _STANDS_ALONE: Final = 4096
 # Parts that are this short on average may gain more from repeating one another.
@@ -34,17 +40,89 @@ _WORTH_A_THREAD: Final = 16 << 10
 _LITERAL_BITS: Final = 1.1
 
 
-def gzip_parts(parts: list[bytes], effort: int) -> bytes:
-    """`parts` is the archive, cut where the nature of its bytes changes."""
-    size = sum([len(part) for part in parts])
-    streams = [_deflate(_group(parts), effort)]
-    if size <= _CRUMB * len(parts):
-        streams.append(_deflate([b"".join(parts)], effort))
-    checksum = 0
-    for part in parts:
-        checksum = crc32(part, checksum)
-    trailer = checksum | (size & 0xFFFF_FFFF) << 32
-    return b"".join([_GZIP_HEADER, min(streams, key=len), trailer.to_bytes(8, "little")])
+@final
+class GzipWriter:
+    """Each segment given to `add` gives the next pieces of the member."""
+
+    def __init__(self, effort: int) -> None:
+        self._effort: Final = effort
+        self._loose: list[bytes] = []  # parts that are not yet jobs
+        self._jobs: list[_Job] = []
+        self._waiting = 0  # bytes in both
+        self._out: Final = BitWriter()
+        self._header = _GZIP_HEADER
+        self._checksum = 0
+        self._size = 0
+
+    def add(self, parts: Parts) -> Iterator[bytes]:
+        has_few_files = parts.files_size <= _MAX_GROUP
+        body = [*parts.bands, b"".join(parts.files)] if has_few_files else parts.bands
+        size = _total(body)
+        if size < _WORTH_STARTING:
+            self._gather(parts.head() + body)
+        else:
+            jobs = self._jobs_for(_group(body))
+            _run_all(jobs)
+            self._gather(parts.head())
+            self._queue(jobs)
+        if not has_few_files:
+            level = self._level(parts.files_size)
+            for chunk in chunks(parts.files, _MAX_GROUP):
+                if self._waiting >= _MOST_WAITING:
+                    yield self._flush(is_last=False)
+                self._queue([_Job(memoryview(chunk), level)])
+        if parts.is_last or self._waiting >= _MOST_WAITING:
+            yield self._flush(parts.is_last)
+
+    def _gather(self, parts: list[bytes]) -> None:
+        self._loose += [part for part in parts if part]
+        self._waiting += _total(parts)
+
+    def _queue(self, jobs: "list[_Job]") -> None:
+        """Put these after the loose parts."""
+        loose, self._loose = self._loose, []
+        grouped = self._jobs_for(_group(loose))
+        if len(grouped) > 1 and _total(loose) <= _CRUMB * len(loose):
+            joined = self._jobs_for([b"".join(loose)])
+            _run_all(grouped + joined)
+            # Splicing will drop each stream's padding, which is half a byte on average.
+            if _half_bytes(joined) < _half_bytes(grouped):
+                grouped = joined
+        self._jobs += grouped + jobs
+        self._waiting += sum([len(job.data) for job in jobs])
+
+    def _flush(self, is_last: bool) -> bytes:
+        self._queue([])
+        jobs = self._jobs or [_Job(memoryview(b""), 1)]
+        _run_all(jobs)
+        for job in jobs:
+            splice(self._out, job.stream(), is_last and job is jobs[-1])
+            self._checksum = crc32(job.data, self._checksum)
+            self._size += len(job.data)
+        header, self._header, self._jobs, self._waiting = self._header, b"", [], 0
+        if not is_last:
+            return header + self._out.drain()
+        trailer = self._checksum | (self._size & 0xFFFF_FFFF) << 32
+        return header + self._out.finish() + trailer.to_bytes(8, "little")
+
+    def _jobs_for(self, groups: list[bytes]) -> "list[_Job]":
+        return [
+            _Job(memoryview(group)[start : start + _MAX_GROUP], self._level(len(group)))
+            for group in groups
+            for start in range(0, len(group), _MAX_GROUP)
+        ]
+
+    def _level(self, size: int) -> int:
+        level = _LEVELS[self._effort]
+        return min(level, _BULK_LEVEL) if size > _BULK << self._effort else level
+
+
+def _total(parts: list[bytes]) -> int:
+    return sum([len(part) for part in parts])
+
+
+def _half_bytes(jobs: "list[_Job]") -> int:
+    return sum([2 * len(job.stream()) - 1 for job in jobs])
 
 
 def _group(parts: list[bytes]) -> list[bytes]:
@@ -89,21 +167,6 @@ def _cost(counts: Ints) -> float:
     return bits + _LITERAL_BITS * total * math.log(total)
 
 
-def _deflate(groups: list[bytes], effort: int) -> bytes:
-    jobs = []
-    for group in groups or [b""]:
-        level = _LEVELS[effort]
-        if len(group) > _BULK << effort:
-            level = min(level, _BULK_LEVEL)
-        for start in range(0, len(group) or 1, _MAX_GROUP):
-            jobs.append(_Job(memoryview(group)[start : start + _MAX_GROUP], level))
-    _run_all(jobs)
-    out = BitWriter()
-    for job in jobs:
-        splice(out, job.take(), job is jobs[-1])
-    return out.finish()
-
-
 @final
 class _Job:
     def __init__(self, data: memoryview, level: int) -> None:
@@ -111,14 +174,10 @@ class _Job:
         self._level: Final = level
         self._stream = b""
 
-    def run(self) -> None:
-        self._stream = bytes(deflate_compress(self.data, self._level))
-
-    def take(self) -> bytes:
-        if not self._stream:  # the second thread failed, and this one will say why
-            self.run()
-        stream, self._stream = self._stream, b""
-        return stream
+    def stream(self) -> bytes:
+        """Made once. If the second thread failed to, this one will say why."""
+        self._stream = self._stream or bytes(deflate_compress(self.data, self._level))
+        return self._stream
 
 
 def _run_all(jobs: list[_Job]) -> None:
@@ -127,7 +186,7 @@ def _run_all(jobs: list[_Job]) -> None:
 
     def work() -> None:
         for job in waiting:
-            job.run()
+            job.stream()
 
     def help_out() -> None:
         with suppress(MemoryError):

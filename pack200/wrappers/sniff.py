@@ -2,9 +2,15 @@
 
 from typing import Final
 
-ARCHIVE_MAGIC: Final = b"\xca\xfe\xd0\x0d"
+from pack200.format.header import ARCHIVE_MAGIC
+from pack200.jar.directory import cut_short, ends_with_zip, find_end
+from pack200.system.storage import Storage
+
+HEAD: Final = 1024  # so many of a file's first bytes tell all that is told here
 GZIP_MAGIC: Final = b"\x1f\x8b"
 XZ_MAGIC: Final = b"\xfd7zXZ\0"
+
+SURE_MAGICS: Final = (ARCHIVE_MAGIC, GZIP_MAGIC, XZ_MAGIC)
 
 _KINDS: Final = (
     (ARCHIVE_MAGIC, "archive"),
@@ -15,6 +21,14 @@ _KINDS: Final = (
     (b"PK\5\6", "zip"),
     (b"PK\6\6", "zip"),
 )
+_BZIP2_MAGIC: Final = b"BZh"
+_ZSTD_MAGIC: Final = b"\x28\xb5\x2f\xfd"
+_COMPRESSORS: Final = (
+    (GZIP_MAGIC, "gzip"),
+    (XZ_MAGIC, "xz"),
+    (_BZIP2_MAGIC, "bzip2"),
+    (_ZSTD_MAGIC, "zstd"),
+)
 _MANGLED: Final = "that was damaged by being handled as text; fetch it again in binary mode"
 _REPLACED: Final = b"\xef\xbf\xbd"  # U+FFFD, which a UTF-8 decoder leaves for a byte it cannot read
 _STRANGERS: Final = (
@@ -23,8 +37,8 @@ _STRANGERS: Final = (
     (b"\x1f?\x08", f"a gzip file {_MANGLED}"),
     (_REPLACED * 3 + b"\r", f"an archive {_MANGLED}"),
     (b"\xca\xfe\xba\xbe", "a class file"),
-    (b"BZh", "compressed with bzip2"),
-    (b"\x28\xb5\x2f\xfd", "compressed with Zstandard"),
+    (_BZIP2_MAGIC, "compressed with bzip2"),
+    (_ZSTD_MAGIC, "compressed with Zstandard"),
     (b"7z\xbc\xaf", "a 7z file"),
     (b"version https://git-lfs", "a Git LFS pointer to the real file"),
     (b"PACK\0\0\0", "a Git pack file"),
@@ -59,13 +73,27 @@ def why_no_archive(data: bytes, wrapper: str | None) -> str:
     return f"{subject} is not a Pack200 archive: {_describe(data)}"
 
 
-def why_no_jar(data: bytes) -> str:
-    """The message for `data` that has no zip directory."""
+def is_jar(file: Storage) -> bool:
+    """Whether it is meant as a zip, sound or not, rather than as an archive or a wrapper."""
+    head = file.read(0, HEAD)
+    found = kind(head)
+    if found != "zip" and _is_tar(head):  # whose last file may be a zip
+        return False
+    if found == "lzma" or found == "headless gzip":  # with no magic, a launcher may look like these
+        return ends_with_zip(file)
+    return found == "zip" or (found is None and find_end(file) >= 0)
+
+
+def why_no_jar(file: Storage) -> str:
+    """The message for a file that fails `is_jar`."""
+    data = file.read(0, 1 << 16)
     found = kind(data)
     if not data:
         return "the input is empty"
-    if found == "zip" or (found is None and b"PK\3\4" in data[:65536]):
-        return f"the jar is cut short at offset {len(data)}: its directory is missing"
+    if _is_tar(data):
+        return "the input is a tar, not a jar; --deep packs a tar"
+    if found is None and b"PK\3\4" in data:
+        return str(cut_short(file))
     if found == "archive":
         return "the input is already a Pack200 archive, not a jar"
     if found is not None:
@@ -73,7 +101,21 @@ def why_no_jar(data: bytes) -> str:
     return f"the input is not a jar: {_describe(data)}"
 
 
+def why_not_deep(file: Storage) -> str:
+    """The message for a file that is neither a jar nor a tar."""
+    head = file.read(0, HEAD)
+    for magic, program in _COMPRESSORS:
+        if head.startswith(magic):
+            return (
+                f"the input is compressed with {program}; if it is a tar, expand it first, as in "
+                f"`{program} -dc IN | pack200 pack --deep - app.tar.pack.xz`"
+            )
+    return why_no_jar(file).replace("not a jar", "neither a zip nor a tar")
+
+
 def _describe(data: bytes) -> str:
+    if _is_tar(data):
+        return "it is a tar"
     for magic, description in _STRANGERS:
         if data.startswith(magic):
             return f"it is {description}"
@@ -86,6 +128,10 @@ def _describe(data: bytes) -> str:
     if len(line) > 4 and line.isascii() and line.isprintable():
         return f'it starts with the text "{line}"'
     return f"it starts with {data[:4].hex(' ').upper()}"
+
+
+def _is_tar(data: bytes) -> bool:
+    return data[257:265] in (b"ustar\x0000", b"ustar  \0")
 
 
 def _is_lzma(data: bytes) -> bool:

@@ -20,9 +20,9 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs signals, limits or 
 # Makes the signal arrive when part of the jar has reached the disk.
 SIGNAL_WHILE_WRITING = """
 import signal, pack200.tasks.{task} as task
-def write_jar(jar, out, *options):
+def write(_, out, *options):
     out.write(b"PK half"), out.flush(), signal.raise_signal({number})
-task.write_jar = write_jar
+task.write_jar = task.write_pieces = write
 """
 LIST_MODULES_AT_EXIT = """
 import os, sys

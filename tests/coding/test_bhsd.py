@@ -8,8 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i32
 
 from pack200.coding import bhsd
-from pack200.coding.bhsd import CANONICAL, Coding, write_number
-from pack200.coding.reader import BandReader
+from pack200.coding.bhsd import CANONICAL, UNSIGNED5, Coding, write_number
 from pack200.coding.scheme import Source
 from pack200.ints import zeros
 from support.schemes import GREATEST, LEAST, codings
@@ -129,4 +128,4 @@ def test_header_numbers_are_unsigned_and_have_no_escape(value, data):
     out = BytesWriter()
     write_number(out, value)
     assert out.getvalue() == bytes.fromhex(data)
-    assert BandReader(out.getvalue(), 0).number() == value % 2**32
+    assert UNSIGNED5.read_whole(Source(out.getvalue(), 0)) == value % 2**32

@@ -8,6 +8,7 @@ from pack200.coding.bhsd import CANONICAL, UDELTA5, UNSIGNED5, Coding
 from pack200.coding.pop import Pop
 from pack200.coding.reader import BandReader
 from pack200.coding.run import Run
+from pack200.coding.scheme import Source
 from pack200.errors import ArchiveError
 from support.schemes import write
 
@@ -46,8 +47,7 @@ each_example = pytest.mark.parametrize(("default", "scheme", "values", "band", "
 
 
 def reader_of(band, headers=""):
-    reader = BandReader(bytes.fromhex(band), 0)
-    reader.use_headers(bytes.fromhex(headers))
+    reader = BandReader(bytes.fromhex(band), 0, Source(bytes.fromhex(headers), 0))
     return reader
 
 

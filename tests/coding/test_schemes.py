@@ -9,13 +9,13 @@ from pack200.coding.bhsd import BYTE1, CANONICAL, DELTA5, UNSIGNED5
 from pack200.coding.pop import implied_token_coding
 from pack200.coding.reader import BandReader
 from pack200.coding.run import Run
+from pack200.coding.scheme import Source
 from pack200.errors import ArchiveError
 from support.schemes import ESCAPABLE, schemes, value_lists, write
 
 
 def read(default, headers, band, count):
-    reader = BandReader(band, 0)
-    reader.use_headers(headers)
+    reader = BandReader(band, 0, Source(headers, 0))
     return list(reader.read(default, count))
 
 
@@ -43,8 +43,7 @@ def pop(token_low=0, default_favoured=True, default_unfavoured=True):
 def test_any_scheme_comes_back(default, values, data):
     scheme = data.draw(schemes(default, values))
     headers, band = write(default, scheme, values)
-    reader = BandReader(band * 2, 0)
-    reader.use_headers(headers * 2)
+    reader = BandReader(band * 2, 0, Source(headers * 2, 0))
     for _ in range(2):
         assert list(reader.read(default, len(values))) == values
         assert reader.scheme_name() == scheme.name()
@@ -141,4 +140,4 @@ def test_faults(specifier, body, count, cause):
 @pytest.mark.parametrize("count", [-1, 3])
 def test_taking_bytes_is_weighed_too(count):
     with pytest.raises(ArchiveError):
-        BandReader(b"abcd", 2).take(count)
+        Source(b"abcd", 2).take(count)

@@ -4,7 +4,8 @@ import pytest
 
 from pack200.compare.jars import compare_jars
 from pack200.errors import OptionError
-from pack200.jar.model import DOS_EPOCH, Entry, Jar
+from pack200.jar.model import Entry, Jar
+from pack200.jar.zip_time import DOS_EPOCH
 from pack200.limits import DEFAULT_LIMITS
 
 

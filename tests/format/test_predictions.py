@@ -51,4 +51,4 @@ def test_names_come_back_whether_or_not_they_are_predicted(parts):
     sources = [attribute("SourceFile", lambda c, a=a: u2(c.utf8(a + ".java"))) for a, *_ in parts]
     classes = [made(inner_rows(*rows[:at] or rows), row[0]) for at, row in enumerate(rows)]
     classes += [made(source, row[0]) for source, row in zip(sources, rows, strict=True)]
-    assert carry(classes).passed == []
+    assert not carry(classes).passed

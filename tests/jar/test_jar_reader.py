@@ -9,13 +9,19 @@ import pytest
 
 from kit import fixtures
 from pack200.errors import JarError, LimitError
-from pack200.jar.reader import is_jar, read_jar
 from pack200.limits import Limits
+from pack200.system.storage import Storage
+from pack200.tasks.loading import read_jar
+from pack200.wrappers import sniff
 from support.zips import WHEN_SECONDS, fields, info, make_zip, one_file_archive, patched
 
 TEXT = b"some text, some text, some text"
 SIMPLE = make_zip(("a", TEXT))
 SCRIPT = b'#!/bin/sh\nexec java -jar "$0" "$@"\n'
+
+
+def is_jar(data):
+    return sniff.is_jar(Storage(data))
 
 
 def read(data, **limits):
@@ -34,10 +40,9 @@ def test_reads_what_zipfile_reads(name):
 
 def test_duplicates_stay_in_order_and_entries_can_be_read_twice():
     stored = info("a", method=zipfile.ZIP_STORED)
-    entries = read_jar(make_zip(("a", b"1"), ("d/", b""), (stored, b"2"))).entries
-    assert len(entries) == 3
+    jar = read_jar(make_zip(("a", b"1"), ("d/", b""), (stored, b"2")))
     for _ in range(2):
-        assert fields(entries) == [
+        assert fields(jar.entries) == [
             ("a", b"1", WHEN_SECONDS, True, 0),
             ("d/", b"", WHEN_SECONDS, True, 0),
             ("a", b"2", WHEN_SECONDS, False, 0),
@@ -148,7 +153,7 @@ def test_modes(name, system, mode, kept):
         (patched(SIMPLE, method=77), "method 77"),
         (patched(SIMPLE, crc=0), "wrong checksum"),
         (patched(SIMPLE, size=len(TEXT) + 1), "wrong size|does not inflate"),
-        (patched(SIMPLE, size=len(TEXT) - 1), "does not inflate"),
+        (patched(SIMPLE, size=len(TEXT) - 1), "wrong size"),
         (patched(SIMPLE, size=0, crc=0), "wrong size"),
         (patched(SIMPLE, size=1 << 30), "impossible size"),
         (patched(SIMPLE, stored_size=1000), "outside the file"),
@@ -157,7 +162,7 @@ def test_modes(name, system, mode, kept):
         (patched(SIMPLE, name_size=1000), "too long"),
         (SIMPLE.replace(b"PK\1\2", b"PK\1\3"), "no directory record"),
         (SIMPLE[:35] + SIMPLE[36:], "not where its end record says"),
-        (SIMPLE[:-18] + b"\1" + SIMPLE[-17:], "split zip"),
+        (SIMPLE[40:-18] + b"\1" + SIMPLE[-17:], "split zip"),
         (patched(make_zip(("\x1b[2J", b"")), flags=1), r"\\x1b\[2J"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

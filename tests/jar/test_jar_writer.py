@@ -11,8 +11,8 @@ from kit import fixtures
 from pack200.errors import ArchiveError, JarError
 from pack200.jar.deflate import threads as deflaters
 from pack200.jar.model import Entry, Jar
-from pack200.jar.reader import read_jar
 from pack200.jar.writer import Style, write_jar
+from pack200.tasks.loading import read_jar
 from support.zips import WHEN, WHEN_SECONDS, Pipe, fields, written
 
 styles = pytest.mark.parametrize("style", Style)

@@ -5,7 +5,7 @@ import pytest
 from kit import fixtures
 from pack200.jar import manifest
 from pack200.jar.model import Entry
-from pack200.jar.reader import read_jar
+from pack200.tasks.loading import read_jar
 
 
 @pytest.fixture

@@ -9,8 +9,9 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from pack200.jar import zip_time
-from pack200.jar.model import DOS_EPOCH, Entry, Jar
-from pack200.jar.reader import read_jar
+from pack200.jar.model import Entry, Jar
+from pack200.jar.zip_time import DOS_EPOCH
+from pack200.tasks.loading import read_jar
 from support.zips import WHEN, WHEN_SECONDS, info, make_zip, patched, written
 
 

@@ -10,14 +10,14 @@ from mypy_extensions import i32
 
 from pack200.coding.bhsd import BRANCH5, UNSIGNED5
 from pack200.coding.reader import BandReader
+from pack200.coding.scheme import Source
 from pack200.packer.choice import encode_bands
 from support.schemes import ESCAPABLE, SHAPED_BANDS, value_lists
 
 
 def scheme_after_a_trip(default, values, effort):
     headers, pieces = encode_bands([(default, vec[i32](values))], effort)
-    reader = BandReader(b"".join(pieces), 0)
-    reader.use_headers(headers)
+    reader = BandReader(b"".join(pieces), 0, Source(headers, 0))
     assert list(reader.read(default, len(values))) == values
     assert reader.pos == reader.end
     return reader.scheme_name()

@@ -11,7 +11,7 @@ from support.packing import HARD_CLASSES, attribute, class_entries, made, method
 
 @pytest.mark.parametrize("name", HARD_CLASSES)
 def test_hard_classes_are_packed(name):
-    assert carry(HARD_CLASSES[name]).passed == []
+    assert not carry(HARD_CLASSES[name]).passed
 
 
 @pytest.mark.parametrize("name", fixtures.JARS)

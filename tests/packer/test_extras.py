@@ -1,10 +1,11 @@
-"""Our record of launchers, comments, modes and odd times (spec-notes/extras.md)."""
+"""Our record of launchers, comments, modes and odd times (spec-notes/annex.md)."""
 
 import pytest
 
 import pack200
 from kit.segments import Segment
 from pack200 import ArchiveError, Entry, Limits
+from pack200.system.stream import Stream
 from pack200.unpacker.archive import Archive
 from support.packing import EXTRAS, WITH_EXTRAS, attribute, made, method, pack, trip
 from support.zips import fields
@@ -26,7 +27,7 @@ def test_everything_is_restored(segment_limit):
 
 
 def test_without_the_record_times_are_the_nearest_that_the_format_has():
-    jar = Archive(pack(WITH_EXTRAS, **EXTRAS)[1], Limits(), restore=False).jar()
+    jar = Archive(Stream(data=pack(WITH_EXTRAS, **EXTRAS)[1]), Limits()).jar()
     found = {(entry.mtime, entry.mode) for entry in jar.entries}
     assert found == {(315_532_800, 0), (1_600_000_000, 0), (2**31 - 1, 0)}
     assert jar.prefix == jar.comment == b""
@@ -34,7 +35,7 @@ def test_without_the_record_times_are_the_nearest_that_the_format_has():
 
 def test_a_jar_with_no_extras_has_no_record():
     [segment] = pack200.inspect(pack([Entry("a", b"1")])[1]).segments
-    assert segment.header["attr_definition_count"] == 0
+    assert segment.header["band_headers_size"] == 0
 
 
 def test_the_example_in_the_notes():

@@ -55,7 +55,7 @@ def test_segment_limit(limit, segments):
 
 def test_input_too_large_for_one_segment_is_split():
     entries = [Entry("large", bytes(130 << 20))] * 2
-    assert pack_entries(Jar(entries), PackOptions(effort=1), Limits()).segments == 2
+    assert len(list(pack_entries(Jar(entries), PackOptions(effort=1), Limits()))) == 2
 
 
 def test_strip_debug():

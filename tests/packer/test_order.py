@@ -5,8 +5,8 @@ import pytest
 from kit import fixtures, programs
 from pack200 import Entry, Limits, PackOptions
 from pack200.jar.model import Jar
-from pack200.packer.archive import Signed, pack_entries
-from pack200.wrappers.gzip_writer import gzip_parts
+from pack200.packer.segment import Plan, Signed, pack_segment
+from pack200.wrappers.wrap import wrap
 from support.packing import trip
 
 ENTRIES = [Entry(name, data) for name, data in fixtures.classes("mixed").items()]
@@ -25,8 +25,11 @@ def test_it_is_smaller_than_the_jdks():
     jar = Jar([Entry(f"{name}.class", data) for name, data in programs.classes(8).items()])
 
     def size(like_jdk):
-        packed = pack_entries(jar, PackOptions(effort=3), Limits(), Signed(set(), like_jdk))
-        return len(gzip_parts(packed.parts, 3))
+        packed = pack_segment(
+            list(jar.entries), Plan(PackOptions(3), Limits()), Signed(set(), like_jdk)
+        )
+        packed.is_last = True
+        return len(b"".join(wrap([packed.parts()], "gzip", 3)))
 
     assert size(like_jdk=False) < size(like_jdk=True)
 

@@ -4,8 +4,8 @@ import pytest
 
 from kit import fixtures
 from pack200.jar.model import Entry, Jar
-from pack200.jar.reader import read_jar
 from pack200.jar.writer import Style
+from pack200.tasks.loading import read_jar
 from support.zips import WHEN_SECONDS, make_zip, written
 
 pytestmark = pytest.mark.reference

@@ -4,14 +4,16 @@ import pack200
 from kit.assembler import ClassBuilder, assemble, table, u2, u4
 from pack200 import Entry, Limits, PackOptions
 from pack200.jar.model import Jar
-from pack200.packer.archive import pack_entries
+from pack200.tasks.archiving import Archiver
 
 
 def pack(entries, prefix=b"", comment=b"", limits=None, **options):
-    """What `pack_entries` reports, and the bare archive."""
-    chosen = PackOptions(**{"effort": 1, **options})
-    packed = pack_entries(Jar(entries, prefix, comment), chosen, limits or Limits())
-    return packed, b"".join(packed.parts)
+    """The tally of what was packed, and the bare archive. It has no recipe to hide a fault."""
+    archiver = Archiver(
+        PackOptions(**{"effort": 1, "exact": False, **options}), "none", limits or Limits(), None
+    )
+    archive = b"".join(archiver.of_entries(Jar(list(entries), prefix, comment)))
+    return archiver.tally, archive
 
 
 def trip(entries, **options):

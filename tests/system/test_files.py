@@ -8,7 +8,7 @@ import pytest
 
 from pack200.errors import FileError, LimitError, OptionError, OutputExistsError
 from pack200.limits import Limits
-from pack200.system.files import read_source
+from pack200.system.input import read_source
 from pack200.system.output import check_output, open_output
 from support.zips import Pipe
 

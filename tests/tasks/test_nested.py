@@ -8,9 +8,9 @@ from kit import fixtures
 from pack200.errors import ArchiveError, JarError, LimitError
 from pack200.jar import manifest
 from pack200.jar.model import Entry, Jar
-from pack200.jar.reader import read_jar
 from pack200.jar.writer import Style
 from pack200.limits import Limits
+from pack200.tasks.loading import read_jar
 from pack200.tasks.nested import unpack_nested
 from support.zips import WHEN_SECONDS, make_zip, one_file_archive, written
 

@@ -15,7 +15,12 @@ from pack200.jar.deflate.fast import deflate_compress
 from pack200.jar.deflate.huffman import code_widths, codes_of
 from pack200.jar.deflate.splice import splice
 from pack200.wrappers import gzip_writer as blocks
-from pack200.wrappers.gzip_writer import gzip_parts
+from pack200.wrappers.parts import Parts
+from pack200.wrappers.wrap import wrap
+
+
+def gzip_parts(parts, effort):
+    return b"".join(wrap([Parts(list, parts, [], 0, True)], "gzip", effort))
 
 
 def noise(size, alphabet=range(256), seed=0):

@@ -6,22 +6,38 @@ import random
 import struct
 import tracemalloc
 import zipfile
+from types import SimpleNamespace
 
 import pytest
 
+import pack200
 from kit import fixtures
 from pack200.errors import ArchiveError, LimitError, OptionError
 from pack200.jar.model import Entry, Jar
-from pack200.limits import Limits
+from pack200.limits import DEFAULT_LIMITS, Limits
+from pack200.system.stream import Stream
+from pack200.tasks.loading import Contents
 from pack200.wrappers import forge
-from pack200.wrappers.unwrap import KINDS, unwrap, wrap
+from pack200.wrappers import unwrap as unwrapping
+from pack200.wrappers.parts import Parts
+from pack200.wrappers.wrap import KINDS, wrap
 from support.zips import make_zip, one_file_archive, segment_header
 
-ARCHIVE = one_file_archive("a.txt", random.Random(0).randbytes(200).hex().encode())
+ARCHIVE = one_file_archive("a.txt", random.Random(0).randbytes(300).hex().encode())
 GZIP = gzip.compress(ARCHIVE, mtime=0)
 XZ = lzma.compress(ARCHIVE, preset=0)
 LZMA = lzma.compress(ARCHIVE, lzma.FORMAT_ALONE, preset=0)
 SUMS = hashlib.sha1(b"one").hexdigest().encode() + " a b/é\n".encode()
+
+
+def unwrap(data, limits=DEFAULT_LIMITS, embedded=False):
+    """The input arrives a few bytes at a time, as from a pipe."""
+    source = Stream(data[at : at + 97] for at in range(0, len(data), 97))
+    found = unwrapping.unwrap(source, limits, embedded)
+    content = found.content.rest()
+    return SimpleNamespace(
+        data=content, wrappers=found.wrappers, checksums=found.checksums, taken=source.offset()
+    )
 
 
 def named_gzip(data):
@@ -71,13 +87,13 @@ def test_each_form(form):
 @pytest.mark.parametrize("form", FORMS)
 def test_each_form_inside_a_larger_file(form, after):
     data, wrappers = FORMS[form]
-    result = unwrap(b"MZ..." + data + after, start=5, embedded=True)
+    result = unwrap(data + after, embedded=True)
     assert (result.data, result.wrappers, result.taken) == (ARCHIVE, wrappers, len(data))
 
 
 def test_a_bare_archive_and_a_plain_jar_are_left_to_their_readers():
-    result = unwrap(b"MZ" + ARCHIVE + b"more", start=2, embedded=True)
-    assert (result.data, result.wrappers, result.taken) == (ARCHIVE + b"more", (), None)
+    result = unwrap(ARCHIVE + b"more", embedded=True)
+    assert (result.data, result.wrappers) == (ARCHIVE + b"more", ())
     assert unwrap(gzip.compress(make_zip())).data == make_zip()
 
 
@@ -93,14 +109,14 @@ def stored_zip(*contents):
 @pytest.mark.parametrize("after", [b"", bytes(70_000), stored_zip(b"another")], ids=len)
 def test_a_plain_jar_inside_a_larger_file_ends_at_its_own_end_record(after):
     jar = stored_zip(stored_zip(b"inner"), b"PK\5\6" + b"\xff" * 30)
-    result = unwrap(b"MZ" + jar + after, start=2, embedded=True)
-    assert (result.data, result.taken) == (jar, len(jar))
+    result = pack200.unpack(b"MZ" + jar + after, offset=2)
+    assert (result.data, result.input_size) == (jar, len(jar))
 
 
 @pytest.mark.parametrize("start", [-1, len(GZIP) + 1])
 def test_an_offset_outside_the_input(start):
     with pytest.raises(OptionError, match="outside"):
-        unwrap(GZIP, start=start)
+        pack200.entries(GZIP, offset=start)
 
 
 def test_members_that_are_alike_are_all_read():
@@ -158,9 +174,9 @@ def test_refusals_name_their_cause(data, message):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_limits_at_their_edge(data, limit, edge):
-    assert unwrap(data, Limits(**{limit: edge})).data.startswith(ARCHIVE)
+    assert len(list(Contents(data, Limits(**{limit: edge})))) == 1
     with pytest.raises(LimitError, match=limit):
-        unwrap(data, Limits(**{limit: edge - 1}))
+        list(pack200.entries(data, limits=Limits(**{limit: edge - 1})))
 
 
 def test_a_huge_lzma_dictionary_is_refused():
@@ -172,11 +188,9 @@ def test_a_huge_lzma_dictionary_is_refused():
     ("start", "message"),
     [
         (b"", "not a Pack200 archive"),
-        (b"\xca\xfe\xd0\x0d", "unstated_size"),
+        (b"\xca\xfe\xd0\x0d", "version 0.0"),
         (ARCHIVE, "unstated_size"),
         (segment_header(1 << 40), "expanded_size"),
-        (b"PK\3\4", "unstated_size"),
-        (b"PK\3\4" + bytes(14) + struct.pack("<I", 1 << 30), "expanded_size"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -185,7 +199,7 @@ def test_a_bomb_is_refused_without_being_held(start, message):
     tracemalloc.start()
     try:
         with pytest.raises((ArchiveError, LimitError), match=message):
-            unwrap(bomb, Limits(expanded_size=50 << 20, unstated_size=1 << 20))
+            list(Contents(bomb, Limits(expanded_size=50 << 20, unstated_size=1 << 20)))
         assert tracemalloc.get_traced_memory()[1] < 10 << 20
     finally:
         tracemalloc.stop()
@@ -204,14 +218,20 @@ def test_content_that_accounts_for_its_size_may_expand_greatly(content):
 @pytest.mark.parametrize("kind", KINDS)
 def test_wrap(kind, effort):
     expand = {"gzip": gzip.decompress, "none": bytes}.get(kind, lzma.decompress)
-    data = wrap([ARCHIVE[:20], b"", ARCHIVE[20:]], kind, effort)
+    data = b"".join(
+        wrap(
+            [Parts(lambda: [ARCHIVE[:9]], [ARCHIVE[9:20], b""], [ARCHIVE[20:]], 400, True)],
+            kind,
+            effort,
+        )
+    )
     assert expand(data) == ARCHIVE
     assert unwrap(data).wrappers == (() if kind == "none" else (kind,))
 
 
 def test_wrap_refuses_an_unknown_kind():
     with pytest.raises(OptionError, match="bzip2"):
-        wrap([ARCHIVE], "bzip2")
+        pack200.pack(make_zip(), wrapper="bzip2")
 
 
 @pytest.mark.parametrize("name", [name for name in fixtures.ARCHIVES if "E0" not in name])

@@ -12,7 +12,7 @@ from pack200.cli.output import Report, byte_size, counted, show, show_json, work
 from pack200.jar.model import Entry
 from pack200.limits import Limits
 from pack200.packer.options import TIMES
-from pack200.tasks.loading import entries
+from pack200.tasks.entries import entries
 
 _EPOCH: Final = datetime(1970, 1, 1, tzinfo=UTC)
 

@@ -15,12 +15,15 @@ from pack200.tasks.names import WRAPPER_SUFFIXES, Wrapper
     epilog=options.examples(
         "pack200 pack app.jar                       # writes app.pack.gz",
         "pack200 pack -E9 app.jar app.pack.xz       # the smallest",
+        "tar c app | pack200 pack --deep - app.tar.pack.xz",
         "pack200 pack --suffix .jar.pack.gz site/   # every jar in a tree",
         "pack200 pack -C Origin=RUH -P legacy/ app.jar",
     )
 )
 @click.argument("source", metavar="IN")
 @click.argument("target", metavar="[OUT]", required=False)
+@click.option("--deep", is_flag=True, help="Pack the jars inside too, for our unpacker alone.")
+@click.option("--no-exact", is_flag=True, help="Keep the jar's meaning, and not its very bytes.")
 @pack_options
 @click.option(
     "--wrapper",
@@ -37,6 +40,8 @@ from pack200.tasks.names import WRAPPER_SUFFIXES, Wrapper
 def command(
     source: str,
     target: str | None,
+    deep: bool,
+    no_exact: bool,
     choices: PackOptions,
     wrapper: Wrapper | None,
     suffix: str | None,
@@ -47,7 +52,9 @@ def command(
 ) -> int:
     """Pack a jar into an archive, or every jar in a folder.
 
-    An OUT that ends in .xz or .lzma gets that wrapper, .pack gets none, and any other gets gzip.
+    An OUT that ends in .xz or .lzma gets that wrapper, .pack gets none, and any other gets gzip
+    or, with --deep, xz.
     `-` is a pipe. A TIME is keep, latest, an ISO 8601 date or seconds since 1970.
     """
+    choices = choices._replace(exact=not no_exact, deep=deep)
     return plain.pack(report, source, target, choices, wrapper, suffix, force, workers, limits)

@@ -25,6 +25,7 @@ from pack200.tasks.names import is_jar_name
     )
 )
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@click.option("--deep", is_flag=True, help="Check deep archives, of jars or tars.")
 @click.option("--reference", metavar="PATH", help="Also compare with this stock unpack200.")
 @options.json_option
 @click.option("--junit", metavar="FILE", help="Write the result as JUnit XML.")
@@ -51,6 +52,7 @@ from pack200.tasks.names import is_jar_name
 @options.report_options
 def command(
     paths: tuple[str, ...],
+    deep: bool,
     reference: str | None,
     as_json: bool,
     junit: str | None,
@@ -79,7 +81,7 @@ def command(
     with progress_bar(report, "Round trips") as progress:
         result = pack200.roundtrip(
             paths,
-            pack200.TripOptions(effort, not no_execute, seed, reference),
+            pack200.TripOptions(effort, not no_execute, seed, reference, deep),
             keep=keep,
             workers=workers,
             timeout=timeout,

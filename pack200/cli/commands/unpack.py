@@ -22,6 +22,7 @@ from pack200.tasks.unpack import UnpackOptions
 @click.argument("source", metavar="IN")
 @click.argument("target", metavar="[OUT]", required=False)
 @click.option("--nested", is_flag=True, help="Also unpack entries named *.pack.gz.")
+@click.option("--no-exact", is_flag=True, help="Give the classes that the JDK's unpack200 would.")
 @click.option("--verify", is_flag=True, help="Verify the classes; if one fails, write no jar.")
 @click.option(
     "-H",
@@ -40,6 +41,7 @@ def command(
     source: str,
     target: str | None,
     nested: bool,
+    no_exact: bool,
     verify: bool,
     deflate_hint: str,
     offset: int | None,
@@ -52,5 +54,7 @@ def command(
 
     IN may be bare or in gzip, xz or lzma; its content tells which. `-` is a pipe.
     """
-    choices = UnpackOptions(parse_deflate_hint(deflate_hint), nested=nested, verify=verify)
+    choices = UnpackOptions(
+        parse_deflate_hint(deflate_hint), nested=nested, verify=verify, exact=not no_exact
+    )
     return plain.unpack(report, source, target, choices, offset, force, workers, limits)

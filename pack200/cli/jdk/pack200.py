@@ -14,7 +14,8 @@ from pack200.jar.directory import find_end
 from pack200.jar.zip_format import UNPACKER_COMMENT
 from pack200.limits import Limits
 from pack200.packer.options import PackOptions
-from pack200.system.files import read_source
+from pack200.system.input import read_source
+from pack200.system.storage import Storage
 from pack200.tasks.pack import pack
 from pack200.tasks.repack import repack
 
@@ -37,6 +38,7 @@ FLAGS: Final = (
     Flag("no-gzip", "g", "", "write a bare archive"),
     Flag("gzip", "", "", "write a gzipped archive (default)"),
     *(flag for setting in SETTINGS if setting.letter for flag in _flags(setting)),
+    Flag("no-exact", "", "", "keep the jar's meaning, and not its very bytes"),
     Flag("config-file", "f", "FILE", "read properties from FILE; later settings win"),
     *COMMON_FLAGS,
 )
@@ -67,7 +69,9 @@ def run_jdk_form(report: Report, arguments: list[str]) -> int:
             if line.values("repack"):
                 _repack(source, target, choices, limits, log)
             else:
-                _pack(source, target, choices, limits, log)
+                _pack(
+                    source, target, choices._replace(exact=not line.values("no-exact")), limits, log
+                )
         except Pack200Error as error:  # the JDK counts a bad value as a failure, not as usage
             log.failure(about(source, error))
             return FAILURE
@@ -118,12 +122,13 @@ def _pack(source: str, target: str, choices: PackOptions, limits: Limits, report
         source, target_of(target), choices, wrapper="none" if target == "-" else None, limits=limits
     )
     results.report_passed(report, result.passed)
+    results.report_costs(report, source, result._replace(unopened_size=0), is_deep=False)
     report.detail(results.packed_line(source, target, result))
 
 
 def _repack(source: str, target: str, choices: PackOptions, limits: Limits, report: Report) -> None:
     data = read_source(source, limits)
-    end = find_end(data)
+    end = find_end(Storage(data))
     if source == target and end >= 0 and UNPACKER_COMMENT in data[end:]:
         report.say(f"Skipping because already repacked: {source}")
         return

@@ -12,7 +12,8 @@ from pack200.cli.output import Report, about
 from pack200.cli.output.results import unpacked_line
 from pack200.cli.process import FAILURE, SUCCESS, exit_status, run_and_exit
 from pack200.errors import FileError, LimitError, OptionError, Pack200Error
-from pack200.system.files import read_source, reporting
+from pack200.system.files import reporting
+from pack200.system.input import read_source
 from pack200.system.output import open_output
 from pack200.tasks.unpack import UnpackOptions, unpack
 

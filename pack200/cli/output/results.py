@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from pack200.packer.refusal import PassedClass
 
 
+_WORTH_A_HINT = 20_000  # bytes
+
+
 def sizes(before: int, after: int) -> str:
     """`3.1 MB -> 612.0 kB (20%)`."""
     share = f" ({after / before:.0%})" if before else ""
@@ -24,7 +27,9 @@ def headline(source: str, target: str, before: int, after: int) -> str:
 def unpacked_line(source: str, target: str, result: "UnpackResult") -> str:
     line = headline(source, target, result.input_size, result.output_size)
     line += f", {counted(result.entries, 'entry', 'entries')}"
-    return line if result.was_packed else line + "; the input was a plain jar"
+    if not result.was_packed:
+        return line + "; the input was a plain jar"
+    return line + (", byte for byte" if result.exact else "")
 
 
 def packed_line(source: str, target: str, result: "PackResult") -> str:
@@ -53,6 +58,24 @@ def report_passed(report: Report, passed: Sequence["PassedClass"]) -> None:
         report.warn(
             "keeping the signature valid cost size; to avoid that, "
             "run `pack200 repack` on the jar before signing it"
+        )
+
+
+def report_costs(report: Report, source: str, result: "PackResult", is_deep: bool) -> None:
+    """What is wrong with a jar, and what made its archive larger than it could be."""
+    if names := result.wrong_checksums:
+        more = f" and {len(names) - 1:,} more" if len(names) > 1 else ""
+        fate = "it stays so" if result.exact else "it will be replaced"
+        report.warn(f"{label(source)} has the wrong checksum or size for {names[0]}{more}; {fate}")
+    if result.fallback:
+        reason, saving = result.fallback
+        report.warn(f"{label(source)}: {reason}; --no-exact would save {byte_size(saving)}")
+    left = byte_size(result.unopened_size)
+    if is_deep and result.unopened_size:
+        report.warn(f"{label(source)}: the limits kept {left} of inner jars from being opened")
+    elif result.unopened_size > max(result.output_size // 4, _WORTH_A_HINT):
+        report.say(
+            f"{label(source)}: about {left} is in inner jars or signed classes, which --deep packs"
         )
 
 

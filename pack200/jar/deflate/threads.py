@@ -10,12 +10,12 @@ and waking it costs as much as deflating a class. So the two keep out of each ot
 """
 
 from collections import deque
+from collections.abc import Iterable, Iterator
 from typing import Final, final
 
 from mypy_extensions import i64
 
-from pack200.jar.deflate.jobs import SMALL_JAR, Job, Style
-from pack200.jar.model import Entry
+from pack200.jar.deflate.jobs import SMALL_JAR, Job
 
 THREAD_NAME: Final = "pack200-deflate"
 
@@ -28,24 +28,34 @@ _MARGIN: Final = 4096
 _WORTH_THE_GIL: Final = 256  # smaller entries deflate sooner than the GIL changes hands
 
 
-@final
-class Deflaters:
-    """`put` each entry in, then `finish`; both return the jobs that are ready. Always `close`."""
+def deflated(jobs: Iterable[Job], threaded: bool) -> Iterator[Job]:
+    """The same jobs, each once it has been run."""
+    deflaters = _Deflaters(threaded)
+    try:
+        for job in jobs:
+            for ready in deflaters.put(job):  # noqa: UP028 - compiled, this is quicker
+                yield ready
+        yield from deflaters.finish()
+    finally:
+        deflaters.close()
 
-    def __init__(self, style: Style, threaded: bool) -> None:
-        self.style: Final = style
+
+@final
+class _Deflaters:
+    """`put` and `finish` return the jobs that are ready."""
+
+    def __init__(self, threaded: bool) -> None:
         self.threaded = threaded
         self.position: i64 = 0
         self.batch: list[Job] = []
         self.weight: i64 = 0
         self.helper: _Helper | None = None
 
-    def put(self, entry: Entry) -> list[Job]:
-        job = Job(entry, self.style, self.position)
+    def put(self, job: Job) -> list[Job]:
         self.position += job.size
         helper = self.helper
         if helper is None:
-            if job.wanted and self.threaded and self.position > SMALL_JAR:
+            if job.level and self.threaded and self.position > SMALL_JAR:
                 helper = self._start_helper()
             if helper is None:
                 job.run()
@@ -101,7 +111,7 @@ class _Helper:
 
     def start(self, batch: list[Job]) -> None:
         self.batch = batch
-        self.unclaimed.extend(sorted([job for job in batch if job.wanted], key=_size))
+        self.unclaimed.extend(sorted([job for job in batch if job.level], key=_size))
         if self.unclaimed and self.unclaimed[-1].size >= _WORTH_THE_GIL:
             self.busy = True
             self.leeway = 0

@@ -10,7 +10,8 @@ from typing import Final
 from pack200.errors import FileError, LimitError, OptionError, printable
 from pack200.limits import DEFAULT_LIMITS, Limits
 from pack200.packer.options import PackOptions
-from pack200.system.files import Path, display_name, read_source, reporting
+from pack200.system.files import Path, display_name, reporting
+from pack200.system.input import read_source
 from pack200.system.workers import run_jobs
 from pack200.tasks.loading import files_under
 from pack200.tasks.names import is_jar_file
@@ -64,7 +65,9 @@ def _work(options: TripOptions, limits: Limits, job: _Job) -> Trip:
 
 def _validated(options: TripOptions, limits: Limits) -> TripOptions:
     limits.validate()
-    PackOptions(options.effort).validate()
+    PackOptions(options.effort, deep=options.deep).validate()
+    if options.deep and options.reference is not None:
+        raise OptionError("no stock unpack200 reads a deep archive, so there can be no reference")
     if options.reference is None:
         return options
     program = shutil.which(options.reference)

@@ -12,12 +12,13 @@ from pack200.errors import FileError, printable
 from pack200.interpreter.differential.comparison import execute_differentially
 from pack200.jar import manifest
 from pack200.jar.model import Entry, Jar
-from pack200.jar.reader import read_jar
 from pack200.limits import Limits
-from pack200.system.files import read_source, reporting
+from pack200.system.files import reporting
+from pack200.system.input import read_source
 from pack200.system.output import open_output
 from pack200.tasks.diff import compare_deeply
 from pack200.tasks.inner_jars import Part
+from pack200.tasks.loading import read_jar
 from pack200.tasks.roundtrip.results import Problem
 from pack200.tasks.unpack import UnpackOptions, unpack
 from pack200.verifier.entries import verify_inputs
@@ -37,6 +38,11 @@ class Executed(NamedTuple):
     instructions: int
     covered: int
     inconclusive: list[str]
+
+
+def same_bytes(original: bytes, archive: bytes, limits: Limits) -> list[Problem]:
+    restored = unpack(archive, options=UnpackOptions(threaded=False), limits=limits).data
+    return [] if restored == original else [Problem("bytes", "the file came back with other bytes")]
 
 
 def compare(original: Jar, rebuilt: Jar, limits: Limits) -> list[Problem]:
@@ -90,6 +96,7 @@ def signature(
     original: Iterable[Entry], rebuilt: Iterable[Entry], limits: Limits
 ) -> tuple[list[Problem], str]:
     """Also gives the verdict for `Trip.signature`."""
+    original = list(original)
     if not manifest.is_signed(original):
         return [], "unsigned"
     reports = [manifest.check_digests(entries, limits) for entries in (original, rebuilt)]

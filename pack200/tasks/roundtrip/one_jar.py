@@ -11,13 +11,18 @@ from pack200.errors import Pack200Error, printable
 from pack200.jar.model import Jar
 from pack200.limits import Limits, within_memory
 from pack200.packer.options import PackOptions
-from pack200.system.files import read_source, reporting
+from pack200.system.files import reporting
+from pack200.system.input import read_source
 from pack200.system.output import open_output
+from pack200.system.stream import Stream
 from pack200.tasks.inner_jars import InnerJars, Part
-from pack200.tasks.loading import load_jar
+from pack200.tasks.loading import Contents, load_jar
+from pack200.tasks.names import archive_suffix
 from pack200.tasks.pack import pack
 from pack200.tasks.roundtrip.results import Problem, Trip, TripOptions
 from pack200.tasks.unpack import UnpackOptions, unpack
+from pack200.unpacker.archive import Archive
+from pack200.wrappers.unwrap import unwrap
 
 MOST_PROBLEMS: Final = 20  # kept of each check
 
@@ -48,28 +53,49 @@ class _Journey:
         self.options = options
         self.limits = limits
         self.files: dict[str, bytes] = {}
+        self._inexact = PackOptions(options.effort, exact=False)
 
     def travel(self) -> None:
         trip = self.trip
         with self._check("pack"):
             data = read_source(trip.jar, self.limits)
             trip.jar_size = len(data)
-            packed = pack(data, options=PackOptions(self.options.effort), limits=self.limits)
+            options = PackOptions(self.options.effort, deep=self.options.deep)
+            packed = pack(data, options=options, limits=self.limits)
             assert packed.data is not None
-            trip.archive_size, trip.classes_packed = packed.output_size, packed.classes
-            trip.classes_passed = list(packed.passed)
-            self.files["packed.pack.gz"] = packed.data
+            trip.archive_size = packed.output_size
+            self.files[f"packed{archive_suffix(packed.wrapper, options.deep)}"] = packed.data
+            with self._check("bytes") as found:
+                found += checks.same_bytes(data, packed.data, self.limits)
+            if packed.version is None and options.effort:  # only wrapped, it would prove nothing
+                packed = pack(data, options=self._inexact, limits=self.limits)
+            assert packed.data is not None
+            trip.classes_packed, trip.classes_passed = packed.classes, list(packed.passed)
             with self._check("unpack"):
-                rebuilt = self._unpack(packed.data, "rebuilt.jar")
-                self._examine(load_jar(data, self.limits), rebuilt)
+                if options.deep:
+                    self._examine_deep(packed.data)
+                else:
+                    self._examine(load_jar(data, self.limits), packed.data)
 
-    def _examine(self, original: Jar, rebuilt: Jar) -> None:
-        trip, limits = self.trip, self.limits
+    def _examine_deep(self, archive: bytes) -> None:
+        """Judges each class as the bands give it, before the recipe makes it the original."""
+        limits = self.limits
+        bare = unwrap(Stream(data=archive), limits).content
+        stock = Archive(bare, limits, len(archive)).jar().entries
+        pairs = zip(Contents(archive, limits).jar.entries, stock, strict=True)
+        rebuilt = {old.data: new.data for old, new in pairs if old.data != new.data}
+        before = InnerJars(load_jar(archive, limits), limits).parts()
+        after = [
+            Part(path, [entry.replace(data=rebuilt.get(entry.data)) for entry in entries])
+            for path, entries in before
+        ]
         with self._check("compare") as found:
-            found += checks.compare(original, rebuilt, limits)
-        before, after = ([Part("", list(jar.entries))] for jar in (original, rebuilt))
+            found += checks.compare(_classes(before), _classes(after), limits)
+        self._run(before, after)
+
+    def _run(self, before: list[Part], after: list[Part]) -> None:
+        trip, limits = self.trip, self.limits
         with self._check("verify") as found:
-            before, after = (InnerJars(jar, limits).parts() for jar in (original, rebuilt))
             problems, trip.classes_verified, trip.already_failing = checks.verify(
                 before, after, limits
             )
@@ -79,25 +105,34 @@ class _Journey:
                 run = checks.execute(before, after, self.options.seed, limits)
                 problems, trip.instructions, trip.instructions_covered, trip.inconclusive = run
                 found += problems
+
+    def _examine(self, original: Jar, archive: bytes) -> None:
+        trip, limits = self.trip, self.limits
+        rebuilt = self._unpack(archive, "rebuilt.jar")
+        with self._check("compare") as found:
+            found += checks.compare(original, rebuilt, limits)
+        before, after = ([Part("", list(jar.entries))] for jar in (original, rebuilt))
+        with self._check("verify"):
+            before, after = (InnerJars(jar, limits).parts() for jar in (original, rebuilt))
+        self._run(before, after)
         with self._check("signature") as found:
             problems, trip.signature = checks.signature(original.entries, rebuilt.entries, limits)
             found += problems
         with self._check("second trip") as found:
-            options = PackOptions(self.options.effort)
-            archive = pack(
-                self.files["rebuilt.jar"], options=options, wrapper="none", limits=limits
+            again = pack(
+                self.files["rebuilt.jar"], options=self._inexact, wrapper="none", limits=limits
             )
-            assert archive.data is not None
-            found += checks.second_trip(rebuilt, self._unpack(archive.data, "rebuilt-twice.jar"))
+            assert again.data is not None
+            found += checks.second_trip(rebuilt, self._unpack(again.data, "rebuilt-twice.jar"))
         if self.options.reference is not None:
             with self._check("reference") as found:
-                found += checks.reference(
-                    self.options.reference, self.files["packed.pack.gz"], limits
-                )
+                found += checks.reference(self.options.reference, archive, limits)
 
     def _unpack(self, archive: bytes, name: str) -> Jar:
-        """The checks read the bytes of a real jar, as a user would get them."""
-        jar = unpack(archive, options=UnpackOptions(threaded=False), limits=self.limits).data
+        """The checks read the bytes of a real jar, with the classes that a stock unpacker makes."""
+        jar = unpack(
+            archive, options=UnpackOptions(threaded=False, exact=False), limits=self.limits
+        ).data
         assert jar is not None
         self.files[name] = jar
         return load_jar(jar, self.limits)
@@ -114,3 +149,8 @@ class _Journey:
         self.trip.problems += found[:MOST_PROBLEMS]
         if len(found) > MOST_PROBLEMS:
             self.trip.problems.append(Problem(name, f"and {len(found) - MOST_PROBLEMS:,} more"))
+
+
+def _classes(parts: list[Part]) -> Jar:
+    named = (entry.replace(name=path + entry.name) for path, entries in parts for entry in entries)
+    return Jar([entry for entry in named if entry.name.endswith(".class")])

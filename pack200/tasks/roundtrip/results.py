@@ -20,14 +20,16 @@ class TripOptions(NamedTuple):
     """Chooses the arguments, and the answers to outside calls, in differential execution."""
     reference: str | None = None
     """A stock `unpack200` to compare with."""
+    deep: bool = False
+    """Make a deep archive, of a jar or a tar."""
 
 
 class Problem(NamedTuple):
     """One reason why a jar does not pass. All text is printable."""
 
     check: str
-    """`pack`, `unpack`, `compare`, `verify`, `execute`, `signature`, `second trip`, `reference`,
-    or `worker` for a jar that took too long or ended its process."""
+    """`pack`, `bytes`, `unpack`, `compare`, `verify`, `execute`, `signature`, `second trip`,
+    `reference`, or `worker` for a jar that took too long or ended its process."""
     message: str
     lines: tuple[str, ...] = ()
 

@@ -1,0 +1,193 @@
+"""Takes a zip or a tar apart, into entries to carry and the notes that put them together."""
+
+# Runs interpreted.
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Final
+
+from pack200.errors import JarError, LimitError
+from pack200.exact.deep import digests, steps
+from pack200.exact.notes import TAR_CONTEXT, NotesOut
+from pack200.exact.streams import FOREIGN, STORED, StreamProver
+from pack200.exact.zips import ZipRecorder
+from pack200.jar import tar
+from pack200.jar.deflate.fast import crc32
+from pack200.jar.directory import Member
+from pack200.jar.model import Entry
+from pack200.jar.reader import ZipReader
+from pack200.limits import Limits
+from pack200.system.storage import Storage
+from pack200.wrappers import sniff
+
+_WORTH_A_REPEAT: Final = 64  # bytes
+_BATCH: Final = 16 << 20  # bytes of entries whose streams are proved together
+_MOST_HELD: Final = 128 << 20  # in a zip whose digests are computed, for which both sides hold it
+_LONGEST_ENDING: Final = 1 << 20
+
+_Key = tuple[int, int]  # a CRC and a size
+_Proved = tuple[Member, Entry, int]  # with its level
+
+
+class DeepRecorder:
+    """What is noted between two entries is what the restorer reads between the same two."""
+
+    def __init__(self, file: Storage, limits: Limits) -> None:
+        self.notes = NotesOut()
+        self._file = file
+        self._top: ZipReader | list[tar.TarMember]
+        if sniff.is_jar(file):
+            self._top = ZipReader(file, limits, strict=True)
+            size, count = _weight(self._top), len(self._top.members)
+        elif tar.is_tar(file):
+            self._top = tar.members(file, limits)
+            size, count = file.size, len(self._top)
+        else:
+            raise JarError(sniff.why_not_deep(file))
+        self.opener = _Opener(limits, size, count)
+        self._census: Counter[_Key] = Counter()
+        self._count(self._top, _Opener(limits, size, count), 0)
+        self._kept: dict[bytes, tuple[int, str]] = {}  # by digest: its number and its name
+        self._kept_count = self._next_repeat = 0
+
+    def entries(self) -> Iterator[Entry]:
+        self.notes.steps.number(steps.ZIP if isinstance(self._top, ZipReader) else steps.TAR)
+        return self._zip(self._top, 0) if isinstance(self._top, ZipReader) else self._tar(self._top)
+
+    def _count(self, top: ZipReader | list[tar.TarMember], opener: "_Opener", depth: int) -> None:
+        """Find what occurs twice, so that the restorer need keep nothing else."""
+        for member in top.members if isinstance(top, ZipReader) else top:
+            if isinstance(member, tar.TarMember):
+                data = member.entry(self._file).data
+                key = crc32(data), len(data)
+            else:
+                assert isinstance(top, ZipReader)
+                key = member.crc, member.size
+                is_known = key in self._census or member.name.endswith(".class")
+                data = b"" if is_known else _read(top, member).data
+            self._census[key] += 1
+            if self._census[key] == 1 and (inner := opener.open(data, depth + 1)):
+                self._count(inner, opener, depth + 1)
+
+    def _tar(self, members: list[tar.TarMember]) -> Iterator[Entry]:
+        file, notes = self._file, self.notes
+        at = 0
+        for member in members:
+            entry = member.entry(file)
+            yield from self._carry(entry, 0)
+            lead = steps.turn_tar_lead(file.read(at, member.data_at - at), entry, True)
+            notes.form(TAR_CONTEXT, lead)
+            at = member.end
+        while file.size - at > _LONGEST_ENDING:  # the tar is damaged from here on
+            yield from self._carry(Entry("", file.read(at, _LONGEST_ENDING)), 0)
+            notes.form(TAR_CONTEXT, b"")
+            at += _LONGEST_ENDING
+        notes.steps.number(steps.END)
+        notes.forms.counted(file.read(at, _LONGEST_ENDING))
+
+    def _zip(self, reader: ZipReader, depth: int) -> Iterator[Entry]:
+        recorder = ZipRecorder(reader, self.notes, 0)
+        proved: Iterable[_Proved] = _proved(reader)
+        masked: list[Entry] = []
+        if _has_digests(reader):
+            proved = list(proved)
+            masked = digests.turn([entry for _, entry, _ in proved], True)
+        self.notes.steps.number(bool(masked))
+        for place, (member, entry, level) in enumerate(proved):
+            yield from self._carry(masked[place] if masked else entry, depth)
+            recorder.add(member, entry, level)
+        self.notes.steps.number(steps.END)
+        recorder.finish()
+
+    def _carry(self, entry: Entry, depth: int) -> Iterator[Entry]:
+        data, note = entry.data, self.notes.steps
+        digest = b""
+        if len(data) >= _WORTH_A_REPEAT and self._census[crc32(data), len(data)] > 1:
+            digest = hashlib.sha256(data).digest()
+        number, name = self._kept.get(digest, (-1, ""))
+        if number >= 0 and entry.name:
+            note.number(steps.REPEATED)
+            note.signed(number - self._next_repeat)
+            self._next_repeat = number + 1
+            yield entry.replace(name="" if entry.name == name else entry.name, data=b"")
+            return
+        is_kept = digest != b"" and number < 0
+        inner = self.opener.open(data, depth + 1)
+        note.number((steps.OPENED if inner else steps.ITSELF) | (steps.KEPT if is_kept else 0))
+        yield entry.replace(data=b"") if inner else entry
+        if inner:
+            yield from self._zip(inner, depth + 1)
+        if is_kept:
+            self._kept[digest] = self._kept_count, entry.name
+            self._kept_count += 1
+
+
+class _Opener:
+    """Opens zips for as long as all levels together stay within the limits."""
+
+    def __init__(self, limits: Limits, size: int, count: int) -> None:
+        self.unopened_size = 0
+        """Bytes of the zips that the limits kept closed."""
+        self._limits = limits
+        self._room = limits.expanded_size * 15 // 16 - size  # the rest is for names and notes
+        self._entries = limits.entries - count
+
+    def open(self, data: bytes, depth: int) -> ZipReader | None:
+        if b"PK\5\6" not in data[-66_000:] or not sniff.is_jar(file := Storage(data)):
+            return None
+        try:
+            self._limits.check("nested_archives", depth)
+            reader = ZipReader(file, self._limits._replace(entries=max(0, self._entries)), True)
+            # Its own bytes need no longer be carried, but must still be made.
+            cost = max(_weight(reader) - len(data), _weight(reader) // 2)
+            if cost > self._room:
+                raise self._limits.exceeded("expanded_size")
+        except JarError:
+            return None
+        except LimitError:
+            self.unopened_size += len(data)
+            return None
+        self._room -= cost
+        self._entries -= len(reader.members)
+        return reader
+
+
+def _weight(reader: ZipReader) -> int:
+    return sum(max(member.size, member.stored_size) for member in reader.members)
+
+
+def _read(reader: ZipReader, member: Member) -> Entry:
+    try:
+        return reader.entry(member)
+    except JarError:
+        return _raw(reader, member)
+
+
+def _raw(reader: ZipReader, member: Member) -> Entry:
+    """For a member that is damaged, encrypted or not zlib's: its stream, as if that were stored."""
+    return Entry(member.name, reader.raw(member), member.mtime, deflate=False)
+
+
+def _proved(reader: ZipReader) -> Iterator[_Proved]:
+    """Methods and modes are in the forms, so the entries are all alike in those."""
+    prover = StreamProver(reader)
+    batch: list[Member] = []
+    size = 0
+    for last in reader.members:
+        batch.append(last)
+        size += last.size
+        if size < _BATCH and last is not reader.members[-1]:
+            continue
+        entries = [_read(reader, member) for member in batch]
+        for member, entry, level in zip(batch, entries, prover.levels(entries, True), strict=True):
+            if level == FOREIGN:
+                entry, level = _raw(reader, member), STORED
+            yield member, Entry(entry.name, entry.data, entry.mtime), level
+        batch, size = [], 0
+
+
+def _has_digests(reader: ZipReader) -> bool:
+    manifests = [member for member in reader.members if member.name == digests.MANIFEST]
+    is_small = _weight(reader) <= _MOST_HELD
+    return is_small and any(b"-Digest" in _read(reader, member).data for member in manifests[:1])

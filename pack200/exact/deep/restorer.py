@@ -1,0 +1,76 @@
+"""Puts a zip or a tar together again. It mirrors `recorder.py`."""
+
+# Runs interpreted.
+
+from collections.abc import Iterator
+
+from pack200.exact.deep import digests, steps
+from pack200.exact.notes import TAR_CONTEXT, NotesIn
+from pack200.exact.zips import Placement, placed, restore_zip
+from pack200.format.annex import damaged
+from pack200.jar.model import Entry
+from pack200.limits import Limits
+from pack200.system.storage import Storage
+from pack200.system.stream import Stream
+
+
+class DeepRestorer:
+    def __init__(
+        self, carried: Iterator[Entry], notes: NotesIn, limits: Limits, threaded: bool
+    ) -> None:
+        self._carried = carried
+        self._notes = notes
+        self._limits = limits
+        self._threaded = threaded
+        self._store = Storage()
+        self._kept: list[tuple[str, int, int]] = []  # a name, and an offset and size in the store
+        self._next_repeat = 0
+
+    def pieces(self) -> Iterator[bytes]:
+        yield from self._tar() if self._notes.steps.number() == steps.TAR else self._zip(0)
+        if next(self._carried, None) is not None:
+            raise damaged("ends before the entries do")
+
+    def _tar(self) -> Iterator[bytes]:
+        for entry in self._members(0):
+            yield steps.turn_tar_lead(self._notes.form(TAR_CONTEXT), entry, False)
+            yield entry.data
+            yield bytes(-len(entry.data) % steps.BLOCK)
+        yield self._notes.forms.counted()
+
+    def _zip(self, depth: int) -> Iterator[bytes]:
+        self._limits.check("nested_archives", depth)
+        return restore_zip(self._placed(depth), b"", self._notes, self._threaded)
+
+    def _placed(self, depth: int) -> Iterator[tuple[Entry, Placement]]:
+        has_digests = self._notes.steps.number()
+        members = placed(self._members(depth), self._notes)
+        if has_digests:
+            held = list(members)
+            entries = digests.turn([entry for entry, _ in held], False)
+            members = zip(entries, [placement for _, placement in held], strict=True)
+        yield from members
+
+    def _members(self, depth: int) -> Iterator[Entry]:
+        while (step := self._notes.steps.number()) != steps.END:
+            entry = self._member(step & ~steps.KEPT, depth)
+            self._notes.allowance.spend(len(entry.data))
+            if step & steps.KEPT:
+                self._kept.append((entry.name, self._store.size, len(entry.data)))
+                self._store.append(entry.data)
+            yield entry
+
+    def _member(self, step: int, depth: int) -> Entry:
+        number = self._next_repeat + self._notes.steps.signed() if step == steps.REPEATED else 0
+        entry = next(self._carried, None)
+        if entry is None:
+            raise damaged("goes on after the last entry")
+        if step == steps.ITSELF:
+            return entry
+        if step == steps.OPENED:
+            return entry.replace(data=Stream(self._zip(depth + 1)).rest())
+        if step != steps.REPEATED or not 0 <= number < len(self._kept):
+            raise damaged("holds an impossible step")
+        self._next_repeat = number + 1
+        name, offset, size = self._kept[number]
+        return entry.replace(name=entry.name or name, data=self._store.read(offset, size))

@@ -1,0 +1,80 @@
+"""Runs a function on another core while the caller goes on, where that costs next to nothing.
+
+Compiled code never yields the GIL, so it takes a process, and only a forked one starts quickly and
+has the caller's data. Where forking is not safe, the function runs when its result is asked for.
+"""
+
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from typing import NoReturn, TypeVar
+
+Value = TypeVar("Value")
+
+
+@contextmanager
+def beside(work: Callable[[], Value], worthwhile: bool = True) -> Iterator[Callable[[], Value]]:
+    """Gives a function that waits for the result of `work`, which must be picklable.
+
+    Nothing may depend on what `work` changes, since it may or may not happen in this process.
+    """
+    started = _fork(work) if worthwhile and _can_fork() else None
+    if started is None:
+        yield cache(work)
+        return
+    import pickle
+
+    child, pipe = started
+
+    @cache
+    def result() -> Value:
+        with suppress(EOFError, pickle.UnpicklingError):
+            value: Value = pickle.load(replies)
+            return value
+        return work()  # the child failed, and this call will say why
+
+    try:
+        with open(pipe, "rb") as replies:
+            yield result
+    finally:
+        with suppress(ProcessLookupError, ChildProcessError):  # the caller may ignore SIGCHLD
+            os.kill(child, signal.SIGKILL)
+            os.waitpid(child, 0)
+
+
+def _can_fork() -> bool:
+    """A child has only the thread that forked it, and would wait for ever for another's locks."""
+    if sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1:
+        with suppress(OSError):
+            return len(os.listdir("/proc/self/task")) == 1
+    return False
+
+
+def _fork(work: Callable[[], object]) -> tuple[int, int] | None:
+    """The child, and the pipe on which it will reply."""
+    ends: tuple[int, ...] = ()
+    try:
+        ends = reading, writing = os.pipe()
+        child = os.fork()
+    except OSError:
+        for end in ends:
+            os.close(end)
+        return None
+    if child == 0:
+        os.close(reading)
+        _serve(work, writing)
+    os.close(writing)
+    return child, reading
+
+
+def _serve(work: Callable[[], object], pipe: int) -> NoReturn:
+    try:
+        import pickle
+
+        with open(pipe, "wb") as out:
+            out.write(pickle.dumps(work()))
+    finally:
+        os._exit(0)

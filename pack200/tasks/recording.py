@@ -1,0 +1,137 @@
+"""Adds the recipe to each segment as it is packed (spec-notes/annex.md)."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Final, NamedTuple
+
+from pack200.exact.classes.recorder import ClassRecorder
+from pack200.exact.notes import NotesOut
+from pack200.exact.streams import FOREIGN, StreamProver
+from pack200.exact.zips import ZipRecorder
+from pack200.format import annex
+from pack200.format.budget import Budget
+from pack200.jar.reader import ZipReader
+from pack200.jar.zip_format import HUGE
+from pack200.limits import Limits
+from pack200.packer.archive import MAX_SEGMENT
+from pack200.packer.segment import PackedSegment
+from pack200.system.beside import beside
+from pack200.system.storage import Storage
+from pack200.system.stream import Stream
+from pack200.unpacker.classes import ClassBuilder
+from pack200.unpacker.segment import read_segment
+from pack200.wrappers.parts import Parts
+
+_WORTH_A_CORE: Final = 128 << 10  # bytes of entries
+
+
+class Proof(NamedTuple):
+    """What can be known of a jar without packing it."""
+
+    levels: bytes
+    """For each member, how its stream is made again."""
+    digest: bytes
+
+    def foreign_size(self, reader: ZipReader) -> int:
+        """Bytes of the streams that must be carried."""
+        pairs = zip(reader.members, self.levels, strict=True)
+        return sum(member.stored_size for member, level in pairs if level == FOREIGN)
+
+
+def is_large(reader: ZipReader) -> bool:
+    """Whether to spare memory rather than time."""
+    return reader.file.size > MAX_SEGMENT or any(member.size > HUGE for member in reader.members)
+
+
+@contextmanager
+def proving(reader: ZipReader) -> Iterator[Callable[[], Proof]]:
+    """Deflates every entry again, if it can on another core, while the jar is packed."""
+
+    def prove() -> Proof:
+        return Proof(StreamProver(reader).levels(reader, True), digest_of(reader.file))
+
+    with beside(
+        prove, reader.directory.expanded_size > _WORTH_A_CORE and not is_large(reader)
+    ) as proof:
+        yield proof
+
+
+def digest_of(file: Storage) -> bytes:
+    digest = hashlib.sha256()
+    for piece in file.pieces():
+        digest.update(piece)
+    return digest.digest()
+
+
+class Recorder:
+    """Gives each segment the record of its classes. That is all the recipe that entries need."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.class_fallbacks = 0
+        """Bytes spent on classes that no compiler's habits explain."""
+        self._limits = limits
+
+    def parts(self, segments: Iterable[PackedSegment]) -> Iterator[Parts]:
+        for segment in segments:
+            is_worthwhile = sum(map(len, segment.classes)) > _WORTH_A_CORE
+            with beside(partial(_record_classes, segment, self._limits), is_worthwhile) as record:
+                yield segment.parts()._replace(head=partial(self._head, segment, record))
+            del segment, record
+
+    def _sections(self, segment: PackedSegment) -> annex.Sections:
+        """The rest of the recipe."""
+        return {}
+
+    def _head(
+        self, segment: PackedSegment, record: Callable[[], tuple[list[bytes], int]]
+    ) -> list[bytes]:
+        sections = self._sections(segment)
+        pieces, fallbacks = record()
+        self.class_fallbacks += fallbacks
+        segment.annex |= sections | ({annex.CLASSES: pieces} if segment.classes else {})
+        return segment.head()
+
+
+class FileRecorder(Recorder):
+    """Adds the `notes` that have been made so far, and at the end the file's digest."""
+
+    def __init__(self, notes: NotesOut, digest: Callable[[], bytes], limits: Limits) -> None:
+        super().__init__(limits)
+        self._notes = notes
+        self._digest = digest
+
+    def _sections(self, segment: PackedSegment) -> annex.Sections:
+        return self._notes.drain() | ({annex.DIGEST: [self._digest()]} if segment.is_last else {})
+
+
+class JarRecorder(FileRecorder):
+    """For a standard archive, whose entries are the members of one zip."""
+
+    def __init__(self, reader: ZipReader, proof: Callable[[], Proof], limits: Limits) -> None:
+        super().__init__(NotesOut(), lambda: proof().digest, limits)
+        self._zip = ZipRecorder(reader, self._notes, reader.directory.prefix_size)
+        self._members = enumerate(reader.members)
+        self._proof = proof
+
+    def _sections(self, segment: PackedSegment) -> annex.Sections:
+        levels = self._proof().levels
+        for entry, (place, member) in zip(segment.entries, self._members, strict=False):
+            self._zip.add(member, entry, levels[place])
+        if segment.is_last:
+            self._zip.finish()
+        return super()._sections(segment)
+
+
+def _record_classes(segment: PackedSegment, limits: Limits) -> tuple[list[bytes], int]:
+    """Works on the segment as it is read back from its bytes, so that what is proved is real."""
+    if not segment.classes:
+        return [], 0
+    budget = Budget(limits)
+    read = read_segment(Stream(segment.head() + segment.bands), budget)
+    builder = ClassBuilder(read.bands, read.constants, budget)
+    recorder = ClassRecorder(read.bands.constants, limits)
+    for original in segment.classes:
+        recorder.add(builder.draft(), original)
+    return recorder.finish(), recorder.fallback_size
