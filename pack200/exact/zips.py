@@ -31,7 +31,7 @@ _BLOCKLESS: Final = 32  # its bytes lie in other blocks, or past the directory's
 
 @final
 class ZipRecorder:
-    """Takes the members in the directory's order. The restorer will have the `known` first bytes."""
+    """Takes members in the directory's order. The restorer will have the `known` first bytes."""
 
     def __init__(self, reader: ZipReader, notes: NotesOut, known: i64) -> None:
         directory = reader.directory

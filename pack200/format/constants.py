@@ -39,6 +39,14 @@ class Constants:
     def count(self) -> i64:
         return self._cells.size // 3
 
+    def copy(self) -> "Constants":
+        other = Constants()
+        other.texts.extend(self.texts)
+        for own, copied in ((self._cells, other._cells), (self._lists, other._lists)):
+            copied.values = own.values[: own.size]
+            copied.size = own.size
+        return other
+
     def reserve(self, count: i64) -> None:
         self._cells.reserve(3 * count)
 

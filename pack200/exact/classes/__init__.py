@@ -1,0 +1,1 @@
+"""Gives rebuilt classes their original bytes (spec-notes/recipe-classes.md)."""
