@@ -96,7 +96,7 @@ def signature(
     original: Iterable[Entry], rebuilt: Iterable[Entry], limits: Limits
 ) -> tuple[list[Problem], str]:
     """Also gives the verdict for `Trip.signature`."""
-    original = list(original)
+    original, rebuilt = list(original), list(rebuilt)
     if not manifest.is_signed(original):
         return [], "unsigned"
     reports = [manifest.check_digests(entries, limits) for entries in (original, rebuilt)]
