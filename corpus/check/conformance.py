@@ -1,4 +1,4 @@
-"""Run the checks of `checks.py` over the benchmark jars, their packages and JDK 25's modules.
+"""Run the checks of `kit/checks.py` over the benchmark jars, their packages and JDK 25's modules.
 
 Checks that have passed are remembered until the source of pack200 changes, so a run that is stopped
 goes on where it was. The exit status is 1 if any check fails.

@@ -109,7 +109,7 @@ def guide(options):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("targets", nargs="*", help="of those in fuzz_targets.py; default: all")
+    parser.add_argument("targets", nargs="*", help="of kit/fuzz_targets.py; default: all")
     parser.add_argument("--inputs", type=int, default=1_000_000, help="shared among the targets")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--workers", type=int)
