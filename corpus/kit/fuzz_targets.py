@@ -31,7 +31,8 @@ from pack200.jar.writer import Style, write_jar
 from pack200.javalib import LIBRARY
 from pack200.packer.known_attributes import LAYOUTS
 from pack200.tasks.loading import read_jar
-from pack200.verifier.entries import verify_entries
+from pack200.verifier.entries import verify_inputs
+from pack200.verifier.results import Input
 
 LIMITS = Limits()
 _SMALL = 4000  # bytes in a seed
@@ -127,7 +128,8 @@ def _copy_jar(_, data):
 
 
 def _verify(_, data):
-    failures = list(map(str, verify_entries([Entry("T.class", data)]).failures))
+    verdict = verify_inputs([Input("", [Entry("T.class", data)])], [], pack200.Limits())
+    failures = list(map(str, verdict.failures))
     assert all(map(str.isprintable, failures)), failures
     return failures
 

@@ -14,12 +14,7 @@ from pack200.interpreter.kinds import Signature
 from pack200.interpreter.lambdas import FACTORY, LAMBDA_BOOTSTRAPS, lambda_class
 from pack200.interpreter.machine import Machine
 from pack200.interpreter.model import OBJECT, JavaClass, Method
-from pack200.interpreter.resolution import (
-    ABSTRACT_METHOD,
-    lacking,
-    resolve_method,
-    resolve_virtual,
-)
+from pack200.interpreter.resolution import ABSTRACT_METHOD, lacking, resolve_method, resolve_virtual
 from pack200.interpreter.routine import Instruction, Routine, Site
 from pack200.interpreter.runtime import Runtime
 from pack200.interpreter.signals import Fault

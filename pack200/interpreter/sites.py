@@ -65,28 +65,14 @@ class FieldAccess(Site):
         return None
 
 
-class _Call(Site):
+@final
+class DirectCall(Site):
+    """`invokestatic`, `invokespecial` and `invokedynamic`."""
+
     def __init__(self, vm: Runtime, method: Method) -> None:
         self.vm: Final = vm
-        self.method = method
+        self.method: Final = method
         self.routine: Routine | None = None
-
-    @final
-    def call(self, slot: i64) -> Routine | None:
-        vm, method = self.vm, self.method
-        if method.native is not None:
-            result = vm.call_native(method, vm.slots.get_all(slot, method.argument_kinds))
-            vm.slots.put(slot, method.signature.result_kind, result)
-            return None
-        routine = self.routine
-        if routine is None or routine.method is not method:
-            routine = self.routine = vm.routine(method)
-        return routine
-
-
-@final
-class DirectCall(_Call):
-    """`invokestatic`, `invokespecial` and `invokedynamic`."""
 
     def execute(self, slot: i64) -> Routine | None:
         method = self.method
@@ -94,22 +80,33 @@ class DirectCall(_Call):
             self.vm.initialize(method.owner)
         elif not self.vm.slots.instance(slot).cls.is_subtype_of(method.owner):
             raise wrong_type()
-        return self.call(slot)
+        if self.routine is None:
+            self.routine = _call(self.vm, method, slot)
+        return self.routine
 
 
 @final
-class VirtualCall(_Call):
+class VirtualCall(Site):
     def __init__(self, vm: Runtime, resolved: Method) -> None:
-        super().__init__(vm, resolved)
+        self.vm: Final = vm
         self.resolved: Final = resolved
-        self.receiver: JavaClass | None = None  # the latest, which selected `method`
+        self.receiver: JavaClass | None = None  # the latest, whose code is `routine`
+        self.routine: Routine | None = None
 
     def execute(self, slot: i64) -> Routine | None:
         cls = self.vm.slots.instance(slot).cls
-        if cls is not self.receiver:
-            self.method = select_method(cls, self.resolved)
+        if cls is not self.receiver or self.routine is None:
+            self.routine = _call(self.vm, select_method(cls, self.resolved), slot)
             self.receiver = cls
-        return self.call(slot)
+        return self.routine
+
+
+def _call(vm: Runtime, method: Method, slot: i64) -> Routine | None:
+    if method.native is None:
+        return vm.routine(method)
+    result = vm.call_native(method, vm.slots.get_all(slot, method.argument_kinds))
+    vm.slots.put(slot, method.signature.result_kind, result)
+    return None
 
 
 @final

@@ -10,14 +10,7 @@ from pack200.interpreter.model import Instance, JavaClass
 from pack200.interpreter.resolution import lacking
 from pack200.interpreter.runtime import Runtime
 from pack200.javalib.faults import check_index, fault, not_null, require
-from pack200.javalib.notation import (
-    ABSTRACT,
-    INTERFACE,
-    PRIMITIVES,
-    Class,
-    State,
-    state_of,
-)
+from pack200.javalib.notation import ABSTRACT, INTERFACE, PRIMITIVES, Class, State, state_of
 from pack200.javalib.values import (
     LOOP_STEPS,
     Value,

@@ -8,8 +8,8 @@ from decimal import Decimal
 from pack200.interpreter.arithmetic import to_float
 from pack200.interpreter.resolution import lacking
 from pack200.javalib.faults import fault
-from pack200.javalib.text.characters import CONTROLS
 
+CONTROLS = "".join(map(chr, range(0x21)))  # what parsing and `trim` remove
 _DECIMAL = re.compile(r"([+-]?(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?)[fFdD]?", re.ASCII)
 _HEX = re.compile(r"([+-]?0x(?:[\da-f]++\.?[\da-f]*+|\.[\da-f]++)p[+-]?\d++)[fd]?", re.ASCII | re.I)
 _NAMED = re.compile(r"[+-]?(?:NaN|Infinity)")

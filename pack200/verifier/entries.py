@@ -11,7 +11,7 @@ from pack200.classfile.reader import ClassFile
 from pack200.errors import ClassFormatError, LimitError, Pack200Error, inside
 from pack200.jar import manifest
 from pack200.jar.model import Entry
-from pack200.limits import DEFAULT_LIMITS, Limits
+from pack200.limits import Limits
 from pack200.verifier.classes import Verifier
 from pack200.verifier.names import shown
 from pack200.verifier.results import Failure, Input, Unreadable, Verification
@@ -25,16 +25,6 @@ class _Class(NamedTuple):
     file: ClassFile
     release: int
     """The Java release that a multi-release jar keeps it for, or 0."""
-
-
-def verify_entries(
-    entries: Iterable[Entry], classpath: Iterable[Entry] = (), limits: Limits = DEFAULT_LIMITS
-) -> Verification:
-    """Verify every class among `entries`. Those of `classpath` only supply the hierarchy."""
-    result = verify_inputs([Input("", list(entries))], [Input("", list(classpath))], limits)
-    if result.unreadable:
-        raise result.unreadable[0].error
-    return result
 
 
 def verify_inputs(inputs: list[Input], classpath: list[Input], limits: Limits) -> Verification:

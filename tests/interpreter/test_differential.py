@@ -2,6 +2,7 @@
 
 import gc
 import math
+import os
 
 import pytest
 
@@ -10,8 +11,10 @@ from kit import assembled, fixtures
 from kit.assembled import INSTANCE, Program
 from kit.assembler import u2, u4
 from pack200.errors import OptionError
+from pack200.interpreter.differential import comparison
 from pack200.interpreter.differential.comparison import Effort, execute_differentially
 from pack200.jar.model import Entry
+from pack200.system import beside
 
 
 def entries(*programs):
@@ -216,6 +219,21 @@ def test_the_seed_alone_decides_the_runs():
     assert results[0] == results[1]
     assert len({result.runs for result in results}) > 1
     assert gc.isenabled()
+
+
+def test_neither_batches_nor_cores_change_the_result(monkeypatch):
+    def jar(wrong):
+        programs = [Program(f"T{at}") for at in range(7)]
+        for at, program in enumerate(programs):
+            branch_off_by_one(program, wrong and at != 3)
+        return entries(*programs)
+
+    whole = execute_differentially(jar(False), jar(True))
+    assert [each.entry for each in whole.differences] == [f"T{at}.class" for at in "012456"]
+    monkeypatch.setattr(comparison, "_BATCH_SIZE", 1)
+    for can_fork in (False, hasattr(os, "fork")):
+        monkeypatch.setattr(beside, "_can_fork", lambda can_fork=can_fork: can_fork)
+        assert execute_differentially(jar(False), jar(True)) == whole
 
 
 def test_a_senseless_effort_is_refused():

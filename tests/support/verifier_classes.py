@@ -2,7 +2,9 @@
 
 from kit.assembler import ClassBuilder, assemble, table, u2
 from pack200.jar.model import Entry
-from pack200.verifier.entries import verify_entries
+from pack200.limits import DEFAULT_LIMITS
+from pack200.verifier.entries import verify_inputs
+from pack200.verifier.results import Input
 
 OBJECT = "java/lang/Object"
 ITEMS = {"top": 0, "I": 1, "F": 2, "D": 3, "J": 4, "null": 5, "this": 6}
@@ -114,6 +116,13 @@ COMPANIONS = {
 
 def entries(*classes):
     return [Entry(f"{at}.class", data) for at, data in enumerate(classes)]
+
+
+def verify_entries(entries, classpath=(), limits=DEFAULT_LIMITS):
+    result = verify_inputs([Input("", list(entries))], [Input("", list(classpath))], limits)
+    if result.unreadable:
+        raise result.unreadable[0].error
+    return result
 
 
 def verify(*classes, **options):

@@ -4,9 +4,8 @@ import pytest
 
 import pack200
 from pack200.jar.model import Entry
-from pack200.verifier.entries import verify_entries
 from support.commands import make_jar
-from support.verifier_classes import build, entries, verify
+from support.verifier_classes import build, entries, verify, verify_entries
 
 EITHER = "iload_2 ifeq @a aload_0 goto @b a: aload_1 b: areturn"
 

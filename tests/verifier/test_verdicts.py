@@ -10,9 +10,8 @@ from kit import fixtures, programs
 from kit.assembler import ClassBuilder, u2
 from kit.reference_tools import DATA
 from pack200.jar.model import Entry
-from pack200.verifier.entries import verify_entries
 from support import verifier_code_cases, verifier_format_cases
-from support.verifier_classes import build, verify
+from support.verifier_classes import build, verify, verify_entries
 
 CASES = verifier_code_cases.CASES | verifier_format_cases.CASES
 MUTANTS = DATA / "mutants"

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import Final, NamedTuple
 
 from pack200.classfile.instructions import instruction_end
@@ -22,8 +22,9 @@ from pack200.interpreter.signals import BudgetSpent, Fault, room_to_recurse
 from pack200.interpreter.text import brief
 from pack200.jar.model import Entry
 from pack200.limits import DEFAULT_LIMITS, Limits
+from pack200.system.beside import beside
 
-_INSTRUCTIONS_PER_SANDBOX: Final = 100_000  # then it is replaced, which bounds the memory
+_BATCH_SIZE: Final = 3 << 19  # bytes of classes that share a sandbox, which bounds the memory
 
 
 class Effort(NamedTuple):
@@ -90,18 +91,38 @@ def execute_differentially(
     if not 0 < min(effort) <= max(effort) < 1 << 31:
         raise OptionError("an effort must be from 1 to 2^31")
     files = _class_files(original), _class_files(rebuilt)
-    pending = sorted(files[0], reverse=True)
-    result = Execution()
-    with room_to_recurse():
-        while pending:
+    batches = _batches(files[0])
+
+    def compare(share: list[list[str]]) -> list[Execution]:
+        results = []
+        for names in share:
             with _collecting_afterwards():
-                _Comparison(files, effort, limits, result).compare_some(pending, seed)
-    return result
+                results.append(_Comparison(files, effort, limits).compare(names, seed))
+        return results
+
+    # No batch sees another, so the result is the same on one core or two.
+    with room_to_recurse(), beside(lambda: compare(batches[1::2]), len(batches) > 1) as odd:
+        parts = zip_longest(compare(batches[::2]), odd(), fillvalue=Execution())
+    total = Execution()
+    for part in chain.from_iterable(parts):
+        for name, value in vars(part).items():
+            vars(total)[name] += value
+    return total
+
+
+def _batches(files: dict[str, bytes]) -> list[list[str]]:
+    """Neighbours by name use the same classes."""
+    batches: dict[int, list[str]] = {}
+    size = 0
+    for name in sorted(files):
+        batches.setdefault(size // _BATCH_SIZE, []).append(name)
+        size += len(files[name])
+    return list(batches.values())
 
 
 @contextmanager
 def _collecting_afterwards() -> Iterator[None]:
-    """Decoded code lives as long as its sandbox. Searching it for garbage would triple the time."""
+    """Loaded classes live as long as their sandbox, so searching them for garbage is a waste."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -117,25 +138,22 @@ def _class_files(entries: Iterable[Entry]) -> dict[str, bytes]:
 
 
 class _Comparison:
-    """A sandbox for each jar, with all that they have loaded. What they find goes in `result`."""
+    """A sandbox for each jar, with all that they have loaded."""
 
-    def __init__(
-        self, files: Sequence[dict[str, bytes]], effort: Effort, limits: Limits, result: Execution
-    ) -> None:
+    def __init__(self, files: Sequence[dict[str, bytes]], effort: Effort, limits: Limits) -> None:
         self.labels = Labels(limits)
         self.original = Sandbox(files[0], self.labels, limits, observed=True)
         self.rebuilt = Sandbox(files[1], self.labels, limits, observed=False)
         self.effort = effort
-        self.result = result
+        self.result = Execution()
         self.entry = ""
 
-    def compare_some(self, pending: list[str], seed: int) -> None:
-        enough = self.result.instructions + _INSTRUCTIONS_PER_SANDBOX
-        while pending and self.result.instructions < enough:
-            name = pending.pop()
+    def compare(self, names: list[str], seed: int) -> Execution:
+        for name in names:
             self._compare_class(name, zlib.crc32(f"{seed} {name!a}".encode()))
-        self.original.routines.clear()
-        self.rebuilt.routines.clear()
+        self.original.release()
+        self.rebuilt.release()
+        return self.result
 
     def _compare_class(self, name: str, seed: int) -> None:
         self.entry = printable(name + ".class")

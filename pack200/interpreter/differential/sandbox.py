@@ -51,6 +51,16 @@ class Sandbox(World):
         outcome.log, outcome.choices = self.log.take(), self.choices
         return outcome
 
+    def release(self) -> None:
+        """Cut the cycles that hold most of the memory. The collector would take far longer."""
+        self.routines.clear()
+        self.frames.clear()
+        for cls in self.loader.classes.values():
+            cls.methods.clear()
+            cls.fields.clear()
+            cls.ancestors.clear()
+        self.loader.classes.clear()
+
     def _run_to_end(self, method: Method) -> None:
         log, numbering = self.log, self.numbering
         try:

@@ -1,20 +1,14 @@
 """The methods that all maps and sets share, and the classes that are built on hashing."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from pack200.interpreter.model import Instance
 from pack200.interpreter.runtime import Runtime
-from pack200.javalib.collections.lists import (
-    CONTAINS,
-    SIZE,
-    contains_all,
-    elements,
-    snapshot,
-)
+from pack200.javalib.collections.lists import CONTAINS, SIZE, contains_all, elements, snapshot
 from pack200.javalib.faults import fault, not_null, refuse
-from pack200.javalib.functions import comparing_by
+from pack200.javalib.functions import Function, comparing_by
 from pack200.javalib.notation import ABSTRACT, INTERFACE, Class, Methods
 from pack200.javalib.structures.hashing import HashMap, LinkedHashMap
 from pack200.javalib.structures.mappings import (
@@ -31,8 +25,6 @@ from pack200.javalib.structures.sequences import Collection
 from pack200.javalib.structures.subclasses import OwnCollection
 from pack200.javalib.structures.trees import TreeMap
 from pack200.javalib.values import Value, equal, gather, hash_of, join, text_of
-
-Function = Callable[..., Any]
 
 ENTRY_SET = "entrySet()Ljava/util/Set;"
 COPYABLE = "Cloneable Serializable"

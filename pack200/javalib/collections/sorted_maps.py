@@ -9,7 +9,6 @@ from pack200.javalib.collections.maps import (
     COPYABLE,
     MAP_ENDS,
     SET_ENDS,
-    Function,
     at_end,
     frozen,
     key_of,
@@ -18,7 +17,7 @@ from pack200.javalib.collections.maps import (
 )
 from pack200.javalib.core import enum_class, enum_constants, ordinal_of
 from pack200.javalib.faults import not_null, require
-from pack200.javalib.functions import reverse_order
+from pack200.javalib.functions import Function, reverse_order
 from pack200.javalib.notation import Class, Methods
 from pack200.javalib.structures.mappings import Entry, Keys, Map, Pairs
 from pack200.javalib.structures.trees import TreeMap

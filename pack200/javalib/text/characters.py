@@ -9,7 +9,6 @@ from pack200.interpreter.text import from_units, to_units
 from pack200.javalib.faults import require
 
 DIGITS = string.digits + string.ascii_lowercase
-CONTROLS = "".join(map(chr, range(0x21)))  # what `trim` removes
 WHITESPACE = (
     "\t\n\v\f\r\x1c\x1d\x1e\x1f \u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006"
     "\u2008\u2009\u200a\u2028\u2029\u205f\u3000"

@@ -9,10 +9,11 @@ from pack200.interpreter.resolution import lacking
 from pack200.interpreter.runtime import Runtime
 from pack200.interpreter.text import from_units, to_units
 from pack200.javalib.faults import check_index, check_range, fault, not_null, require
+from pack200.javalib.floats import CONTROLS
 from pack200.javalib.functions import closure
 from pack200.javalib.notation import INTERFACE, PRIMITIVES, Class, Methods, state_of
 from pack200.javalib.text import patterns
-from pack200.javalib.text.characters import CONTROLS, WHITESPACE, code_point_at, fold
+from pack200.javalib.text.characters import WHITESPACE, code_point_at, fold
 from pack200.javalib.text.formatting import format_text
 from pack200.javalib.values import (
     LOOP_STEPS,
