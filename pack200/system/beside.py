@@ -4,6 +4,7 @@ Compiled code never yields the GIL, so it takes a process, and only a forked one
 has the caller's data. Where forking is not safe, the function runs when its result is asked for.
 """
 
+import _thread
 import os
 import signal
 import sys
@@ -13,6 +14,13 @@ from functools import cache
 from typing import NoReturn, TypeVar
 
 Value = TypeVar("Value")
+
+_idle_threads: set[str] = set()
+
+
+def ignore_this_thread() -> None:
+    """For a thread that only waits, and holds no lock that any work needs."""
+    _idle_threads.add(str(_thread.get_native_id()))
 
 
 @contextmanager
@@ -49,13 +57,14 @@ def _can_fork() -> bool:
     """A child has only the thread that forked it, and would wait for ever for another's locks."""
     if sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1:
         with suppress(OSError):
-            return len(os.listdir("/proc/self/task")) == 1
+            return len({*os.listdir("/proc/self/task")} - _idle_threads) == 1
     return False
 
 
 def _fork(work: Callable[[], object]) -> tuple[int, int] | None:
     """The child, and the pipe on which it will reply."""
     ends: tuple[int, ...] = ()
+    parent = os.getpid()
     try:
         ends = reading, writing = os.pipe()
         child = os.fork()
@@ -65,15 +74,18 @@ def _fork(work: Callable[[], object]) -> tuple[int, int] | None:
         return None
     if child == 0:
         os.close(reading)
-        _serve(work, writing)
+        _serve(work, writing, parent)
     os.close(writing)
     return child, reading
 
 
-def _serve(work: Callable[[], object], pipe: int) -> NoReturn:
+def _serve(work: Callable[[], object], pipe: int, parent: int) -> NoReturn:
     try:
         import pickle
 
+        # A parent that is killed outright cannot stop us.
+        signal.signal(signal.SIGALRM, lambda *_: os.getppid() == parent or os._exit(1))
+        signal.setitimer(signal.ITIMER_REAL, 0.5, 0.5)
         with open(pipe, "wb") as out:
             out.write(pickle.dumps(work()))
     finally:

@@ -14,6 +14,7 @@ from typing import BinaryIO, NoReturn, TypeVar
 
 from pack200.errors import Pack200Error, WorkerError
 from pack200.limits import allow_any_nesting
+from pack200.system.beside import ignore_this_thread
 from pack200.system.signals import GRACE, Stopped, stop_on_signals
 
 Value = TypeVar("Value")
@@ -40,6 +41,7 @@ def serve() -> NoReturn:
 
 def _listen(pipe: BinaryIO, requests: SimpleQueue[bytes]) -> NoReturn:
     """The pipe closes when the parent dies, however it dies. Then the job must stop too."""
+    ignore_this_thread()
     with suppress(Exception):
         while True:
             requests.put(pickle.load(pipe))

@@ -146,7 +146,7 @@ def test_the_order_of_the_pool_is_no_difference(fault):
 @pytest.mark.parametrize("name", ["java1", "java8", "java25", "kotlin", "odd"])
 def test_a_round_trip_changes_nothing(name):
     original = list(pack200.entries(fixtures.JARS[name]))
-    packed = pack200.pack(fixtures.JARS[name], None, pack200.PackOptions(effort=1))
+    packed = pack200.pack(fixtures.JARS[name], None, pack200.PackOptions(effort=1, exact=False))
     rebuilt = list(pack200.entries(packed.data))
     result = execute_differentially(original, rebuilt)
     assert [entry.data for entry in original] != [entry.data for entry in rebuilt]

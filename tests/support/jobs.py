@@ -5,6 +5,7 @@ import signal
 import time
 
 from pack200.errors import ArchiveError
+from pack200.system.beside import beside
 from pack200.system.output import open_output
 
 
@@ -24,6 +25,14 @@ def act(order):
     if order == "unpicklable":
         return lambda: None
     return os.getpid() if order == "pid" else order * 2
+
+
+def act_beside(order):
+    """Who did it, and who asked."""
+    with beside(lambda: act(order)) as result:
+        if order == "hang":
+            os._exit(7)
+        return result(), os.getpid()
 
 
 def write_slowly(path):

@@ -9,7 +9,7 @@ import pytest
 from pack200.errors import ArchiveError, OptionError, WorkerError
 from pack200.system import workers as pool
 from pack200.system.workers import run_jobs
-from support.jobs import act
+from support.jobs import act, act_beside
 
 
 def outcomes(jobs, **options):
@@ -28,6 +28,15 @@ def test_a_worker_serves_many_jobs():
     pids = {outcome.value for outcome in run_jobs(act, ["pid"] * 5, workers=1)}
     assert len(pids) == 1
     assert os.getpid() not in pids
+
+
+@pytest.mark.skipif(sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="no fork")
+def test_a_worker_can_use_a_second_core_and_leaves_no_orphan():
+    [forked] = run_jobs(act_beside, ["pid"])
+    assert len(set(forked.value)) == 2
+    # An orphan would hold the worker's pipe open, and hide its death until the timeout.
+    [died] = run_jobs(act_beside, ["hang"], timeout=30)
+    assert "died with status 7" in str(died.error)
 
 
 def test_a_bad_job_stops_no_other():
