@@ -41,8 +41,10 @@ class Cursor:
     def finish(self, what: str) -> None:
         """Insist that nothing is left over."""
         if self.pos != self.end:
-            raise ClassFormatError(f"extra bytes at the end of {what}, at offset {self.pos}")
+            raise ClassFormatError(
+                f"extra bytes at the end of {what}, at offset {self.pos}", offset=self.pos
+            )
 
     def _cut_short(self) -> ClassFormatError:
         what = "the class file" if self.end == len(self.data) else "an attribute"
-        return ClassFormatError(f"{what} is cut short at offset {self.end}")
+        return ClassFormatError(f"{what} is cut short at offset {self.end}", offset=self.end)

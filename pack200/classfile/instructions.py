@@ -71,7 +71,7 @@ class Switch:
             low = i64(read_i32_be(bytecode, operands + 4))
             count += 1 - low
         if count < (1 if is_table else 0):
-            raise ClassFormatError(f"the switch at offset {pc} has {count} cases")
+            raise ClassFormatError(f"the switch at offset {pc} has {count} cases", offset=pc)
         end = cases + count * (4 if is_table else 8)
         if end > len(bytecode):
             raise _overrun(pc)
@@ -117,14 +117,18 @@ def _irregular_length(bytecode: bytes, pc: i64, shape: i64) -> i64:
     if shape == SWITCH:
         return Switch(bytecode, pc).end - pc
     if shape == ILLEGAL:
-        raise ClassFormatError(f"unknown opcode {bytecode[pc]} at offset {pc}")
+        raise ClassFormatError(f"unknown opcode {bytecode[pc]} at offset {pc}", offset=pc)
     if pc + 1 == len(bytecode):
         raise _overrun(pc)
     widened = SHAPES[bytecode[pc + 1]]
     if widened != LOCAL and widened != INCREMENT:
-        raise ClassFormatError(f"wide cannot modify opcode {bytecode[pc + 1]}, at offset {pc}")
+        raise ClassFormatError(
+            f"wide cannot modify opcode {bytecode[pc + 1]}, at offset {pc}", offset=pc
+        )
     return 2 * _LENGTHS[widened]
 
 
 def _overrun(pc: i64) -> ClassFormatError:
-    return ClassFormatError(f"the instruction at offset {pc} runs past the end of the code")
+    return ClassFormatError(
+        f"the instruction at offset {pc} runs past the end of the code", offset=pc
+    )

@@ -107,6 +107,8 @@ def pack(
             for item in done.result.passed
         ]
         results.report_passed(report, passed)
+        if unmatched := [set(done.result.unmatched) for done in conversions if done.result]:
+            results.report_unmatched(report, sorted(set.intersection(*unmatched)))
         for done in conversions:
             if done.result:
                 results.report_costs(report, done.source, done.result, choices.deep)
@@ -126,6 +128,7 @@ def pack(
     if result.version:
         report.detail(f"archive version {result.version}, {counted(result.segments, 'segment')}")
     results.report_passed(report, result.passed)
+    results.report_unmatched(report, result.unmatched)
     results.report_costs(report, source, result, choices.deep)
     report.say(results.packed_line(source, name, result))
     return SUCCESS

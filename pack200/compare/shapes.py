@@ -85,7 +85,9 @@ class Choice(Shape):
         tag = cursor.u1()
         fields = self.cases[tag]
         if fields is None:
-            raise ClassFormatError(f"unknown {self.label} {tag} at offset {cursor.pos - 1}")
+            raise ClassFormatError(
+                f"unknown {self.label} {tag} at offset {cursor.pos - 1}", offset=cursor.pos - 1
+            )
         out.number(self.label, tag, self.style)
         for field in fields:
             field.read(cursor, out)

@@ -135,7 +135,8 @@ def _number(reader: Source, base: i64) -> i64:
         return UNSIGNED5.read_whole(reader)
     except ArchiveError as error:
         raise ArchiveError(
-            f"damaged archive: {error} in the header, at offset {base + reader.end}"
+            f"damaged archive: {error} in the header, at offset {base + reader.end}",
+            offset=base + reader.end,
         ) from None
 
 

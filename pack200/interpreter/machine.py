@@ -90,7 +90,7 @@ class Machine:
         """Charge work that is done outside the instruction loop."""
         if steps > int(self.steps):
             self.steps = 0
-            raise BudgetSpent("the program used up its budget of steps")
+            raise BudgetSpent("the program used up its budget of steps", limit="steps")
         self.steps -= max(steps, 0)
 
     def top(self) -> i64:

@@ -48,8 +48,12 @@ class Member:
             return 0
         return z.kept_mode(_u16(self.record, 40))
 
-    def damaged(self, how: str) -> JarError:
-        return JarError(f"the jar is damaged: the entry {printable(self.name)} {how}")
+    def damaged(self, how: str, offset: int | None = None) -> JarError:
+        return JarError(
+            f"the jar is damaged: the entry {printable(self.name)} {how}",
+            offset=offset,
+            entry=self.name,
+        )
 
     def _read_extras(self, extra: bytes) -> None:
         wide = _find_extra(extra, z.EXTRA_ZIP64)
@@ -126,11 +130,15 @@ class Directory:
     def _record_end(self, records: bytes, at: i64) -> i64:
         end = at + z.CENTRAL_HEADER_SIZE
         if end > len(records) or _u32(records, at) != z.CENTRAL_HEADER:
-            raise JarError(f"the jar is damaged: no directory record at offset {self.start + at}")
+            raise JarError(
+                f"the jar is damaged: no directory record at offset {self.start + at}",
+                offset=self.start + at,
+            )
         end += _u16(records, at + 28) + _u16(records, at + 30) + _u16(records, at + 32)
         if end > len(records):
             raise JarError(
-                f"the jar is damaged: the directory record at offset {self.start + at} is too long"
+                f"the jar is damaged: the directory record at offset {self.start + at} is too long",
+                offset=self.start + at,
             )
         return end
 
@@ -141,7 +149,7 @@ class Directory:
         member.header_at += self.shift
         header = self._file.read(member.header_at, z.LOCAL_HEADER_SIZE)
         if _u32(header, 0) != z.LOCAL_HEADER:
-            raise member.damaged(f"has no header at offset {member.header_at}")
+            raise member.damaged(f"has no header at offset {member.header_at}", member.header_at)
         self.prefix_size = min(self.prefix_size, member.header_at)
         member.data_at = member.header_at + _local_size(header, 0)
         if not 0 <= member.stored_size <= size - member.data_at:
@@ -151,7 +159,9 @@ class Directory:
 
 
 def cut_short(file: Storage) -> JarError:
-    return JarError(f"the jar is cut short at offset {file.size}: its directory is missing")
+    return JarError(
+        f"the jar is cut short at offset {file.size}: its directory is missing", offset=file.size
+    )
 
 
 def find_end(file: Storage) -> i64:

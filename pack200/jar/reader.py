@@ -108,9 +108,12 @@ class ZipReader:
 
 def _check_readable(member: Member) -> None:
     if member.flags & z.FLAG_ENCRYPTED:
-        raise JarError(f"the zip is encrypted: {printable(member.name)} needs a password")
+        raise JarError(
+            f"the zip is encrypted: {printable(member.name)} needs a password", entry=member.name
+        )
     if member.method != z.STORED and member.method != z.DEFLATED:
         method = _OTHER_METHODS.get(member.method, f"method {member.method}")
         raise JarError(
-            f"{printable(member.name)} is compressed with {method}, which jars do not use"
+            f"{printable(member.name)} is compressed with {method}, which jars do not use",
+            entry=member.name,
         )

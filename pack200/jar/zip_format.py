@@ -76,5 +76,5 @@ def spell_name(name: str) -> bytes:
 def encode_name(name: str) -> bytes:
     raw = spell_name(name)
     if len(raw) > MAX_16:
-        raise JarError(f"the name {printable(name[:40])}... is too long for a jar")
+        raise JarError(f"the name {printable(name[:40])}... is too long for a jar", entry=name)
     return raw

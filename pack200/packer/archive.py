@@ -63,7 +63,10 @@ def _batches(
     for entry in entries:
         size: i64 = len(entry.data) + len(entry.name) + 5
         if size > _MAX_FILE:
-            raise JarError(f"{printable(entry.name)} is too large: a file must be under 2 GiB")
+            raise JarError(
+                f"{printable(entry.name)} is too large: a file must be under 2 GiB",
+                entry=entry.name,
+            )
         # As in the JDK, META-INF weighs nothing, so that signing a jar moves no segment's end.
         weight = i64(0) if entry.name.startswith("META-INF/") and not is_class(entry) else size
         over_limit = limit is not None and weighed and weight and weighed + weight > limit

@@ -140,8 +140,11 @@ class AttributeRecorder:
             return _STRIPPED
         detail = f"the {CONTEXT_NAMES[self._context]} attribute {printable(display(name))}"
         if rule == "error":
-            owner = printable(display(source.file.name()))
-            raise JarError(f"class {owner} has {detail}, which the options make an error")
+            owner = display(source.file.name())
+            raise JarError(
+                f"class {printable(owner)} has {detail}, which the options make an error",
+                entry=owner + ".class",
+            )
         raise Refusal(reason, detail)
 
     def _predefined(self, index: i64) -> i64:

@@ -2,11 +2,13 @@
 
 # Runs interpreted.
 
+from collections.abc import Sequence
 from typing import Final, Literal, NamedTuple, get_args
 
 from pack200.errors import OptionError
 from pack200.format.header import VERSION_NAMES
 from pack200.format.predefined import CONTEXT_NAMES, Context
+from pack200.values import several
 
 Action = Literal["pass", "strip", "error"]
 MalformedAction = Literal["pass", "error"]
@@ -73,6 +75,28 @@ class PackOptions(NamedTuple):
         strips = self.strip_debug or "strip" in actions
         restamps = self.deflate_hint is not None or self.modification_time != "keep"
         return self.exact and self.keep_order and not strips and not restamps
+
+    def unmatched(self, names: Sequence[str]) -> tuple[str, ...]:
+        """The `pass_files` that name none of these entries, nor a directory of them."""
+        folders = ((wanted, wanted.rstrip("/") + "/") for wanted in self.pass_files)
+        return tuple(
+            wanted
+            for wanted, folder in folders
+            if not any((name + "/").startswith(folder) for name in names)
+        )
+
+    def validated(self) -> "PackOptions":
+        """With tuples where the caller gave lists or single values."""
+        names = several(self.pass_files)
+        if not all(isinstance(name, str) for name in names):
+            raise OptionError("pass_files takes the names of entries, as text")
+        try:
+            rules = tuple(map(AttributeRule._make, several(self.attributes)))
+        except TypeError:
+            raise OptionError("attributes takes AttributeRule(context, name, layout)") from None
+        options = self._replace(pass_files=names, attributes=rules)
+        options.validate()
+        return options
 
     def validate(self) -> None:
         """Refuse settings that cannot be honoured."""

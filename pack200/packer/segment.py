@@ -132,7 +132,7 @@ def _add(
             name = classes.add(entry.data, signed is not None and entry.name in signed.as_files)
         except Refusal as why:
             if why.reason == refusal.MALFORMED and plan.options.malformed_class == "error":
-                raise JarError(f"{printable(entry.name)}: {why.detail}") from None
+                raise JarError(f"{printable(entry.name)}: {why.detail}", entry=entry.name) from None
             packed.passed.append(PassedClass(entry.name, why.reason, why.detail))
         else:
             packed.classes.append(entry.data)

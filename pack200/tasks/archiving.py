@@ -67,6 +67,7 @@ class Archiver:
         self.is_exact = False
         self.fallback: Fallback | None = None
         self.wrong_checksums: tuple[str, ...] = ()
+        self.names: list[str] = []
         self._options = options
         self._kind = kind
         self._limits = limits
@@ -74,6 +75,7 @@ class Archiver:
 
     def of_entries(self, jar: Jar) -> Iterator[bytes]:
         entries = list(jar.entries)
+        self.names = [entry.name for entry in entries]
         self._limits.check("entries", len(entries))
         segments = self._segments(jar, len(entries), entries)
         if self._options.is_exact:
@@ -85,6 +87,7 @@ class Archiver:
             yield from self._deep(file)
             return
         reader = open_zip(file, self._limits)
+        self.names = [member.name for member in reader.members]
         if self._options.effort == 0 and file.read(0, 2) == b"PK":
             deque(watched(reader.jar().entries, len(reader.members), self._progress), maxlen=0)
             yield from self._only_wrapped(reader)
@@ -146,6 +149,7 @@ class Archiver:
 
         def stamped(segment: PackedSegment) -> PackedSegment:
             segment.header.version = DEEP_VERSION
+            self.names += [entry.name for entry in segment.entries]
             return self.tally.add(segment)
 
         self.is_exact = True

@@ -86,7 +86,7 @@ def pack_folder(
     """Pack each Java archive under `folder`. `suffix` replaces `.jar`, and chooses the wrapper."""
     from pack200.tasks.pack import pack  # unpacking should not wait for the packer to load
 
-    options.validate()
+    options = options.validated()
     limits.validate()
     suffix = suffix or names.archive_suffix(wrapper, options.deep)
     if os.path.dirname(suffix):

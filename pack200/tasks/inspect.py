@@ -20,6 +20,7 @@ from pack200.system.stream import Stream
 from pack200.tasks.band_values import band_values, brief
 from pack200.tasks.loading import Contents, from_offset
 from pack200.unpacker.wire import Watcher
+from pack200.values import short_repr
 from pack200.wrappers import sniff
 from pack200.wrappers.expanding import salvage
 from pack200.wrappers.unwrap import unwrap
@@ -33,6 +34,7 @@ RELATIVE_POOLS = {
 _POOL_NAMES = [*pools.NAMES, *RELATIVE_POOLS]
 
 
+@short_repr
 @dataclass
 class BandReport:
     """One band that has values, or the header."""
@@ -60,6 +62,7 @@ class LayoutReport:
     layout: str
 
 
+@short_repr
 @dataclass
 class SegmentReport:
     offset: int
@@ -74,6 +77,7 @@ class SegmentReport:
     bands: list[BandReport] = field(default_factory=list)
 
 
+@short_repr
 @dataclass
 class Inspection:
     """An archive's structure. Offsets count from the start of the bare archive."""

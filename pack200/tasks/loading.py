@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from pack200.classfile import mutf8
 from pack200.classfile.reader import MAGIC as CLASS_MAGIC
 from pack200.classfile.reader import ClassFile
-from pack200.errors import ArchiveError, ClassFormatError, FileError, JarError, OptionError
+from pack200.errors import ArchiveError, ClassFormatError, FileError, OptionError
 from pack200.format import annex
 from pack200.format.header import ARCHIVE_MAGIC, DEEP_VERSION
 from pack200.jar.directory import first_zip_size
@@ -169,7 +169,7 @@ class Contents:
 
 def open_zip(file: Storage, limits: Limits = DEFAULT_LIMITS, strict: bool = False) -> ZipReader:
     if not sniff.is_jar(file):
-        raise JarError(sniff.why_no_jar(file))
+        raise sniff.why_no_jar(file)
     return ZipReader(file, limits, strict)
 
 

@@ -99,5 +99,7 @@ def _choose(layouts: Iterator[bytes], name: str, digests: manifest.Manifest, sig
         if digests.confirms(name, data) is not False:
             return data
     if signed:
-        raise JarError(f"no known layout of {printable(name)} has the digest that was signed")
+        raise JarError(
+            f"no known layout of {printable(name)} has the digest that was signed", entry=name
+        )
     return first

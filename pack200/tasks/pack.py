@@ -20,9 +20,11 @@ from pack200.tasks.archiving import Archiver, Fallback
 from pack200.tasks.loading import Contents
 from pack200.tasks.names import Wrapper, wrapper_for
 from pack200.tasks.progress import Progress
+from pack200.values import short_repr
 from pack200.wrappers.wrap import check_kind
 
 
+@short_repr
 class PackResult(NamedTuple):
     """What `pack` did."""
 
@@ -47,6 +49,8 @@ class PackResult(NamedTuple):
     """The entries whose checksum or size the jar states wrongly."""
     unopened_size: int = 0
     """About how many bytes lie in signed classes and inner jars that were not packed."""
+    unmatched: tuple[str, ...] = ()
+    """The `pass_files` that match no entry."""
 
 
 @within_memory()
@@ -64,7 +68,7 @@ def pack(
 
     The wrapper follows the target's suffix, and is else gzip, or xz for a deep archive.
     """
-    options.validate()
+    options = options.validated()
     limits.validate()
     named = os.fspath(target) if isinstance(target, str | os.PathLike) else ""
     kind = wrapper or wrapper_for(named, options.deep)
@@ -98,6 +102,7 @@ def pack(
         fallback=archiver.fallback,
         wrong_checksums=archiver.wrong_checksums,
         unopened_size=tally.unopened_size,
+        unmatched=options.unmatched(archiver.names),
     )
 
 

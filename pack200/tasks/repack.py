@@ -16,12 +16,14 @@ from pack200.system.input import read_source
 from pack200.system.output import Output
 from pack200.tasks.loading import load_jar, read_jar
 from pack200.tasks.progress import Progress, watched
+from pack200.values import short_repr
 
 # One trip normalises and a second confirms it. More are needed when the first changes the sizes
 # of classes, and so moves the borders between segments.
 MAX_TRIPS: Final = 12
 
 
+@short_repr
 class RepackResult(NamedTuple):
     """What `repack` did."""
 
@@ -34,6 +36,8 @@ class RepackResult(NamedTuple):
     """The classes that travel as plain files, and so stay as they are."""
     data: bytes | None
     """The jar, if there was no target."""
+    unmatched: tuple[str, ...] = ()
+    """The `pass_files` that match no entry."""
 
 
 @within_memory()
@@ -52,7 +56,7 @@ def repack(
     Refuses a signed jar whose signature would not survive. `like_jdk` lays the jar out as
     `unpack200` does.
     """
-    options.validate()
+    options = options.validated()
     limits.validate()
     output = Output(target, None, overwrite)
     data = read_source(source, limits)
@@ -69,11 +73,15 @@ def repack(
     if broken := [name for name in changed if name in signed]:
         raise JarError(
             f"the jar is signed, and repacking would invalidate the signature by changing "
-            f"{printable(broken[0])}; repack first, then sign"
+            f"{printable(broken[0])}; repack first, then sign",
+            entry=broken[0],
         )
     style = Style.JDK if like_jdk else Style.ZLIB
     size = output.fill(lambda out: write_jar(jar, out, style))
-    return RepackResult(len(data), size, len(after), len(changed), tuple(passed), output.data)
+    unmatched = options.unmatched([entry.name for entry in before])
+    return RepackResult(
+        len(data), size, len(after), len(changed), tuple(passed), output.data, unmatched
+    )
 
 
 def _settle(

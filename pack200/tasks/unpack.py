@@ -14,6 +14,7 @@ from pack200.system.output import Output, write_pieces
 from pack200.tasks.loading import Contents, Use
 from pack200.tasks.names import is_nested_name
 from pack200.tasks.progress import Progress, watched
+from pack200.values import short_repr
 from pack200.wrappers import sniff
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ class UnpackOptions(NamedTuple):
     """Follow the archive's recipe, if it has one. Without it the classes are `unpack200`'s."""
 
 
+@short_repr
 class UnpackResult(NamedTuple):
     """What `unpack` did."""
 

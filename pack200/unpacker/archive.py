@@ -127,7 +127,9 @@ class Archive:
                 raise self.budget.limits.exceeded("unstated_size")
         if not is_padding:
             extra = stream.offset() - end
-            raise ArchiveError(f"{extra} bytes follow the end of the archive at offset {end}")
+            raise ArchiveError(
+                f"{extra} bytes follow the end of the archive at offset {end}", offset=end
+            )
         return False
 
 

@@ -83,8 +83,11 @@ class ClassBuilder:
             raise self._cannot_rebuild(error) from None
 
     def _cannot_rebuild(self, error: Exception) -> ArchiveError:
-        shown = printable(display(self._constants.class_name(self._this_class)[:200]))
-        return ArchiveError(f"damaged archive: cannot rebuild class {shown}: {error}")
+        shown = display(self._constants.class_name(self._this_class)[:200])
+        return ArchiveError(
+            f"damaged archive: cannot rebuild class {printable(shown)}: {error}",
+            entry=shown + ".class",
+        )
 
     def _class(self) -> None:
         bands = self._bands

@@ -38,7 +38,8 @@ def expand(source: Stream, kind: str, limits: Limits, embedded: bool = False) ->
             break
     if not embedded and source.peek(1):
         raise ArchiveError(
-            f"bytes after the end of the {kind} wrapper, at offset {source.offset()}"
+            f"bytes after the end of the {kind} wrapper, at offset {source.offset()}",
+            offset=source.offset(),
         )
 
 
@@ -96,7 +97,9 @@ def _feeds(source: Stream, kind: str) -> Iterator[bytes]:
     while feed := source.piece(size):
         yield feed
         size = min(2 * size, _LARGEST_FEED)
-    raise ArchiveError(f"the {kind} wrapper is cut short at offset {source.offset()}")
+    raise ArchiveError(
+        f"the {kind} wrapper is cut short at offset {source.offset()}", offset=source.offset()
+    )
 
 
 def _explain(complaint: str, kind: str, offset: int, limits: Limits) -> ArchiveError | LimitError:
@@ -107,4 +110,6 @@ def _explain(complaint: str, kind: str, offset: int, limits: Limits) -> ArchiveE
     cause = complaint.rpartition(": ")[2].lower()
     if kind == "xz" and cause == "corrupt input data":  # liblzma does not tell them apart
         cause = "corrupt data or wrong checksum"
-    return ArchiveError(f"the {kind} wrapper is damaged before offset {offset}: {cause}")
+    return ArchiveError(
+        f"the {kind} wrapper is damaged before offset {offset}: {cause}", offset=offset
+    )

@@ -36,10 +36,14 @@ def _checked(entries: Iterable[Entry], sums: dict[str, set[str]], lines: bytes) 
     for entry in entries:
         if entry.name in sums:
             if hashlib.sha1(entry.data, usedforsecurity=False).hexdigest() not in sums[entry.name]:
-                raise ArchiveError(f"wrong checksum: {printable(entry.name)} fails Forge's SHA-1")
+                raise ArchiveError(
+                    f"wrong checksum: {printable(entry.name)} fails Forge's SHA-1", entry=entry.name
+                )
             missing.pop(entry.name, None)
         yield entry
     if missing:
-        name = printable(next(iter(missing)))
-        raise ArchiveError(f"Forge's checksums list {name}, which the archive does not hold")
+        name = next(iter(missing))
+        raise ArchiveError(
+            f"Forge's checksums list {printable(name)}, which the archive does not hold", entry=name
+        )
     yield Entry(ENTRY_NAME, lines)

@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from pack200.errors import ArchiveError, JarError
 from pack200.format.header import ARCHIVE_MAGIC
 from pack200.jar.directory import cut_short, ends_with_zip, find_end
 from pack200.system.storage import Storage
@@ -63,14 +64,14 @@ def kind(data: bytes) -> str | None:
     return "lzma" if _is_lzma(data) else None
 
 
-def why_no_archive(data: bytes, wrapper: str | None) -> str:
-    """The message for `data` of no known `kind`, which may have come out of a `wrapper`."""
+def why_no_archive(data: bytes, wrapper: str | None) -> ArchiveError:
+    """The error for `data` of no known `kind`, which may have come out of a `wrapper`."""
     subject = "the input" if wrapper is None else f"the content of the {wrapper} wrapper"
     if not data:
-        return f"{subject} is empty"
+        return ArchiveError(f"{subject} is empty")
     if any(magic.startswith(data) for magic, _ in _KINDS) or _is_cut_lzma(data):
-        return f"{subject} is cut short at offset {len(data)}"
-    return f"{subject} is not a Pack200 archive: {_describe(data)}"
+        return ArchiveError(f"{subject} is cut short at offset {len(data)}", offset=len(data))
+    return ArchiveError(f"{subject} is not a Pack200 archive: {_describe(data)}")
 
 
 def is_jar(file: Storage) -> bool:
@@ -84,33 +85,36 @@ def is_jar(file: Storage) -> bool:
     return found == "zip" or (found is None and find_end(file) >= 0)
 
 
-def why_no_jar(file: Storage) -> str:
-    """The message for a file that fails `is_jar`."""
+def why_no_jar(file: Storage) -> JarError:
+    """The error for a file that fails `is_jar`."""
     data = file.read(0, 1 << 16)
     found = kind(data)
     if not data:
-        return "the input is empty"
+        return JarError("the input is empty")
     if _is_tar(data):
-        return "the input is a tar, not a jar; --deep packs a tar"
+        return JarError("the input is a tar, not a jar; --deep packs a tar")
     if found is None and b"PK\3\4" in data:
-        return str(cut_short(file))
+        return cut_short(file)
     if found == "archive":
-        return "the input is already a Pack200 archive, not a jar"
+        return JarError("the input is already a Pack200 archive, not a jar")
     if found is not None:
-        return f"the input is not a jar: it is {found} data, perhaps already a Pack200 archive"
-    return f"the input is not a jar: {_describe(data)}"
+        return JarError(
+            f"the input is not a jar: it is {found} data, perhaps already a Pack200 archive"
+        )
+    return JarError(f"the input is not a jar: {_describe(data)}")
 
 
-def why_not_deep(file: Storage) -> str:
-    """The message for a file that is neither a jar nor a tar."""
+def why_not_deep(file: Storage) -> JarError:
+    """The error for a file that is neither a jar nor a tar."""
     head = file.read(0, HEAD)
     for magic, program in _COMPRESSORS:
         if head.startswith(magic):
-            return (
+            return JarError(
                 f"the input is compressed with {program}; if it is a tar, expand it first, as in "
                 f"`{program} -dc IN | pack200 pack --deep - app.tar.pack.xz`"
             )
-    return why_no_jar(file).replace("not a jar", "neither a zip nor a tar")
+    error = why_no_jar(file)
+    return JarError(str(error).replace("not a jar", "neither a zip nor a tar"), offset=error.offset)
 
 
 def _describe(data: bytes) -> str:

@@ -35,7 +35,7 @@ def unwrap(source: Stream, limits: Limits = DEFAULT_LIMITS, embedded: bool = Fal
     while (kind := sniff.kind(source.peek(sniff.HEAD))) != "archive" and kind != "zip":
         if kind is None:
             wrapper = wrappers[-1] if wrappers else None
-            raise ArchiveError(sniff.why_no_archive(source.peek(sniff.HEAD), wrapper))
+            raise sniff.why_no_archive(source.peek(sniff.HEAD), wrapper)
         limits.check("wrapper_depth", len(wrappers) + 1)
         source = _expand(source, kind, limits, ahead, embedded and not wrappers)
         wrappers.append(kind)

@@ -1,6 +1,7 @@
 import gzip
 import lzma
 import os
+import re
 
 import pytest
 
@@ -155,3 +156,14 @@ def test_a_suffix_that_names_another_compression(pack200, here, line):
     before = tree(here)
     assert "compression; end the name in" in pack200(f"pack {line}", status=2).err
     assert tree(here) == before
+
+
+@pytest.mark.parametrize(
+    "line", ["pack {} site", "pack --deep {} a.jar", "repack {} a.jar", "{} a.pack.gz a.jar"]
+)
+def test_a_name_to_pass_that_matches_nothing(pack200, site, here, line):
+    jar = make_jar({"org/a.txt": b"", "b.txt": b""})
+    site({"a.jar": jar, "other.jar": make_jar({})})
+    (here / "a.jar").write_bytes(jar)
+    messages = pack200(line.format("-P org -P org/ -P b.txt -P or")).err
+    assert re.findall("warning: no entry matches -P (.*)", messages) == ["or"]

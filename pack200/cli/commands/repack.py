@@ -36,4 +36,5 @@ def command(
             source_of(source), target_of(name), choices, limits=limits, progress=progress
         )
     results.report_passed(report, result.passed)
+    results.report_unmatched(report, result.unmatched)
     report.say(results.repacked_line(source, name, result))

@@ -122,6 +122,7 @@ def _pack(source: str, target: str, choices: PackOptions, limits: Limits, report
         source, target_of(target), choices, wrapper="none" if target == "-" else None, limits=limits
     )
     results.report_passed(report, result.passed)
+    results.report_unmatched(report, result.unmatched)
     results.report_costs(report, source, result._replace(unopened_size=0), is_deep=False)
     report.detail(results.packed_line(source, target, result))
 
@@ -134,4 +135,5 @@ def _repack(source: str, target: str, choices: PackOptions, limits: Limits, repo
         return
     result = repack(data, target_of(target), choices, like_jdk=True, limits=limits)
     results.report_passed(report, result.passed)
+    results.report_unmatched(report, result.unmatched)
     report.detail(results.repacked_line(source, target, result))

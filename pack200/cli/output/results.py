@@ -1,7 +1,7 @@
 """The results of tasks in words: the closing lines, and what comes just before them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from pack200.cli.output import Report, byte_size, counted, label
@@ -77,6 +77,11 @@ def report_costs(report: Report, source: str, result: "PackResult", is_deep: boo
         report.say(
             f"{label(source)}: about {left} is in inner jars or signed classes, which --deep packs"
         )
+
+
+def report_unmatched(report: Report, names: Iterable[str]) -> None:
+    for name in names:
+        report.warn(f"no entry matches -P {name}")
 
 
 def report_packed_entries(report: Report, names: Sequence[str], nested: bool) -> None:

@@ -44,7 +44,7 @@ class DeepRecorder:
             self._top = tar.members(file, limits)
             size, count = file.size, len(self._top)
         else:
-            raise JarError(sniff.why_not_deep(file))
+            raise sniff.why_not_deep(file)
         self.opener = _Opener(limits, size, count)
         self._census: Counter[_Key] = Counter()
         self._count(self._top, _Opener(limits, size, count), 0)
