@@ -28,6 +28,7 @@ _EXPORTS = {
     "packer.options": ["AttributeRule", "PackOptions"],
     "tasks.diff": ["diff"],
     "tasks.entries": ["entries"],
+    "tasks.extract": ["ExtractResult", "extract"],
     "tasks.folders": ["Conversion", "pack_folder", "unpack_folder"],
     "tasks.inspect": ["Inspection", "inspect"],
     "tasks.loading": ["Contents"],
@@ -63,6 +64,8 @@ if TYPE_CHECKING:
     from pack200.packer.options import PackOptions as PackOptions
     from pack200.tasks.diff import diff as diff
     from pack200.tasks.entries import entries as entries
+    from pack200.tasks.extract import ExtractResult as ExtractResult
+    from pack200.tasks.extract import extract as extract
     from pack200.tasks.folders import Conversion as Conversion
     from pack200.tasks.folders import pack_folder as pack_folder
     from pack200.tasks.folders import unpack_folder as unpack_folder

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import BinaryIO, Final
 
 from pack200.errors import OptionError
@@ -45,6 +46,14 @@ def parse_size(text: str) -> int:
         return int(text if scale == 1 else text[:-1]) * scale
     except ValueError:
         raise OptionError(f"{text!r} is not a number such as 500, 64K or 2G") from None
+
+
+def parse_offset(text: str) -> int:
+    """Decimal, or hex after `0x`."""
+    with suppress(ValueError):
+        if (offset := int(text, 16 if text.lower().startswith("0x") else 10)) >= 0:
+            return offset
+    raise OptionError(f"--offset takes a number such as 7936 or 0x1F00, not {text!r}")
 
 
 def parse_limits(settings: Iterable[str]) -> Limits:

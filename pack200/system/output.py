@@ -77,21 +77,30 @@ def open_output(
                 yield cast(BinaryIO, device)
             return
         path = os.path.realpath(target)  # write through a symlink, as `>` does
-        temporary = os.path.join(os.path.dirname(path), f".pack200-{os.urandom(8).hex()}.tmp")
-        try:
-            mode = 0o666 if existing is None else 0o600  # private until it has the old one's mode
-            with open(temporary, "xb", opener=partial(os.open, mode=mode)) as file:
-                yield file
-                if existing is not None:
-                    file.flush()  # a later write would clear the set-ID bits
-                    _inherit(temporary, file.fileno(), existing)
-            if overwrite:
-                os.replace(temporary, path)
-            elif not _publish_new(temporary, path):
-                raise _exists(target)
-        finally:
-            with suppress(OSError):
-                os.unlink(temporary)
+        mode = 0o666 if existing is None else 0o600  # private until it has the old one's mode
+        with (
+            publishing(path, overwrite, target) as temporary,
+            open(temporary, "xb", opener=partial(os.open, mode=mode)) as file,
+        ):
+            yield file
+            if existing is not None:
+                file.flush()  # a later write would clear the set-ID bits
+                _inherit(temporary, file.fileno(), existing)
+
+
+@contextmanager
+def publishing(path: str, overwrite: bool, shown: Path | None = None) -> Iterator[str]:
+    """A name beside `path`. What is made there becomes `path` if the `with` block ends well."""
+    temporary = os.path.join(os.path.dirname(path), f".pack200-{os.urandom(8).hex()}.tmp")
+    try:
+        yield temporary
+        if overwrite:
+            os.replace(temporary, path)
+        elif not _publish_new(temporary, path):
+            raise already_exists(shown or path)
+    finally:
+        with suppress(OSError):
+            os.unlink(temporary)
 
 
 def check_output(
@@ -106,17 +115,17 @@ def check_output(
             if not os.path.basename(path) or not os.path.isdir(folder):
                 raise
             if not overwrite and os.path.islink(path):
-                raise _exists(path) from None
+                raise already_exists(path) from None
             return None
     if stat.S_ISDIR(existing.st_mode):
         raise FileError(f"cannot write {display_name(path)}: it is a directory")
     if stat.S_ISREG(existing.st_mode):
-        if source is not None and _same_file(source, path):
+        if source is not None and same_file(source, path):
             raise FileError(f"cannot write {display_name(path)}: it is the input")
         if _descriptor(path):
             return existing
         if not overwrite:
-            raise _exists(path)
+            raise already_exists(path)
         if not os.access(path, os.W_OK):  # renaming over it would succeed
             raise FileError(f"cannot write {display_name(path)}: permission denied")
     return existing
@@ -160,7 +169,7 @@ def _inherit(path: str, descriptor: int, old: os.stat_result) -> None:
         os.chmod(descriptor if os.chmod in os.supports_fd else path, mode)
 
 
-def _same_file(source: Source, path: Path) -> bool:
+def same_file(source: Source, path: Path) -> bool:
     """Whether `path` is the file that `source` names or reads, by whatever link."""
     if isinstance(source, bytes | bytearray | memoryview):
         return False
@@ -199,5 +208,5 @@ def _publish_new(temporary: str, path: str) -> bool:
     return True
 
 
-def _exists(path: Path) -> FileError:
+def already_exists(path: Path) -> FileError:
     return OutputExistsError(f"{display_name(path)} already exists")

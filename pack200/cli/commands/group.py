@@ -16,6 +16,7 @@ SUBCOMMANDS: Final = (
     "pack",
     "repack",
     "list",
+    "extract",
     "inspect",
     "verify",
     "run",
@@ -23,7 +24,7 @@ SUBCOMMANDS: Final = (
     "roundtrip",
 )
 # These make no garbage cycles, and run with the collector off.
-ACYCLIC: Final = ("unpack", "pack", "repack", "list", "inspect", "verify", "diff")
+ACYCLIC: Final = ("unpack", "pack", "repack", "list", "extract", "inspect", "verify", "diff")
 
 
 class LazyGroup(click.Group):

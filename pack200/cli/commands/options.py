@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from pack200.cli.arguments import parse_limits
+from pack200.cli.arguments import parse_limits, parse_offset
 from pack200.cli.output import Report
 from pack200.limits import Limits
 
@@ -42,8 +42,8 @@ force_option = click.option(
 offset_option = click.option(
     "--offset",
     metavar="N",
-    type=click.IntRange(min=0),
-    help="The archive starts N bytes into a larger file.",
+    callback=lambda _context, _option, text: None if text is None else parse_offset(text),
+    help="The archive starts N bytes into a larger file. N may be hex, as in 0x1F00.",
 )
 
 
