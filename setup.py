@@ -95,6 +95,9 @@ class BuildIfPossible(build_ext):
         if self.compiler.compiler_type == "unix":
             for extension in self.extensions:
                 extension.extra_compile_args = [*extension.extra_compile_args, *GCC_FLAGS]
+            # Only the C library is linked, and a wheel must not search this Python's folder for it.
+            words = self.compiler.linker_so
+            self.compiler.linker_so = [word for word in words if not word.startswith("-Wl,-rpath,")]
         # setuptools builds extensions in parallel, but the files of each one in turn.
         self.parallel = os.cpu_count()
         compile_in_turn = self.compiler.compile
