@@ -1,6 +1,6 @@
 """Sets up `.venv` from this checkout to try the sample or run the tests, or builds a wheel.
 
-python3 dev.py sample               pack, unpack and compare corpus/sample.jar
+python3 dev.py sample               pack and unpack corpus/sample.jar, and compare the bytes
 python3 dev.py test [PYTEST ARGS]   run the tests, compiled and then interpreted
 python3 dev.py wheel                build this Python's manylinux wheel, in dist/
 """
@@ -51,9 +51,13 @@ def install():
 def sample():
     (ROOT / "build").mkdir(exist_ok=True)
     jar, archive, rebuilt = "corpus/sample.jar", "build/sample.pack.gz", "build/sample.jar"
-    for arguments in (["pack", jar, archive], ["unpack", archive, rebuilt], ["diff", jar, rebuilt]):
+    for arguments in (["pack", jar, archive], ["unpack", archive, rebuilt]):
         print("$ pack200", *arguments, flush=True)
         run(*INSTALLED, "-m", "pack200", *arguments)
+    original = (ROOT / jar).read_bytes()
+    if (ROOT / rebuilt).read_bytes() != original:
+        sys.exit(f"{rebuilt} differs from {jar}")
+    print(f"{rebuilt} is {jar} again, byte for byte: all {len(original):,} are the same")
 
 
 def test(*arguments):
