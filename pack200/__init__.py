@@ -1,7 +1,5 @@
 """A Pack200 (JSR 200) codec that needs no Java. docs/api.md is the guide to these names."""
 
-from importlib import import_module
-
 __version__ = "0.1.0"
 TYPE_CHECKING = False  # type checkers know the name; `__main__` must start before `typing` loads
 
@@ -97,7 +95,8 @@ else:
     def __getattr__(name: str) -> object:
         if name not in _MODULES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+        # Not `importlib`, which would add to every start.
+        return getattr(__import__(f"{__name__}.{_MODULES[name]}", fromlist=[name]), name)
 
     def __dir__() -> list[str]:
         return [*globals(), *_MODULES]

@@ -1,7 +1,7 @@
 """Starts the commands. It imports next to nothing, as even loading can run out of memory."""
 
+import gc
 import os
-from importlib import import_module
 
 
 def pack200() -> None:
@@ -13,8 +13,9 @@ def unpack200() -> None:
 
 
 def _start(module: str) -> None:
+    gc.disable()  # loading modules and running the codec make many objects, and no garbage cycles
     try:
-        import_module(module).main()
+        __import__(module, fromlist=["main"]).main()
     except MemoryError:
         os.write(2, b"error: out of memory\n")
     except (ImportError, OSError, SystemError) as error:  # how Python's loaders say the same

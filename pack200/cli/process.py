@@ -1,6 +1,5 @@
 """How a command's process ends: exit statuses, signals and closed pipes."""
 
-import gc
 import os
 import signal
 import sys
@@ -27,7 +26,6 @@ UNCOMPILED: Final = (
 
 def run_and_exit(command: Callable[[list[str]], int], arguments: list[str]) -> NoReturn:
     """Run a command as the whole life of this process."""
-    gc.disable()  # loading modules and running the codec make many objects, and no garbage cycles
     allow_any_nesting()
     stop_on_signals()
     _stand_in_for_closed_streams()

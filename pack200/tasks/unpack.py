@@ -19,6 +19,8 @@ from pack200.wrappers import sniff
 
 if TYPE_CHECKING:
     from pack200.verifier.results import Verification
+else:  # a quoted name in a named tuple would cost every start a millisecond, to set up `compile`
+    Verification = tuple
 
 
 class UnpackOptions(NamedTuple):
@@ -55,7 +57,7 @@ class UnpackResult(NamedTuple):
     """Entries of the jar that are still named `*.pack.gz`."""
     data: bytes | None
     """The jar, if there was no target."""
-    verification: "Verification | None" = None
+    verification: Verification | None = None
     """With the option `verify`: what was checked, and what was assumed."""
     exact: bool = False
     """Whether the output is the very file that was packed."""

@@ -4,10 +4,10 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from typing import Final, TextIO
 
 import pack200
+from pack200 import ints
 from pack200.errors import (
     FileError,
     OptionError,
@@ -132,4 +132,4 @@ def version_line(program: str = "pack200") -> str:
 
 
 def is_compiled() -> bool:
-    return not str(import_module("pack200.ints").__file__).endswith(".py")
+    return not ints.__file__.endswith(".py")
