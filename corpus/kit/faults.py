@@ -176,7 +176,8 @@ def study(jars, count, seed=0):
     tallies = defaultdict(Counter)
     chance, sound = random.Random(seed), set()
     for jar in jars:
-        rebuilt = load_jar(pack200.pack(jar).data).entries
+        archive = pack200.pack(jar, options=pack200.PackOptions(exact=False)).data
+        rebuilt = list(load_jar(archive).entries)
         pairs = zip(load_jar(jar).entries, rebuilt, strict=True)
         classes = [(old, new, ClassFile(new.data)) for old, new in pairs if old.data != new.data]
         for fault in FAULTS:
