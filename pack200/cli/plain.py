@@ -46,6 +46,8 @@ def unpack(
         made = [(done.target, done.result) for done in conversions if done.result]
         inner = [f"{jar}/{name}" for jar, result in made for name in result.packed_entries]
         results.report_packed_entries(report, inner, choices.nested)
+        for jar, done in made:
+            results.report_unsigned(report, jar, done.removed_signatures)
         verdicts = [result.verification for _, result in made if result.verification]
         if assumed := sum(len(verdict.assumptions) for verdict in verdicts):
             report.say(
@@ -68,6 +70,7 @@ def unpack(
     if offset is not None:
         report.detail(f"the archive ends at offset {offset + result.input_size}")
     results.report_packed_entries(report, result.packed_entries, choices.nested)
+    results.report_unsigned(report, name, result.removed_signatures)
     if result.verification:
         results.report_verification(report, result.verification, LISTING_HINT)
     report.say(results.unpacked_line(source, name, result))

@@ -218,8 +218,9 @@ def _holds_archives(path: str) -> bool:
     if not path.lower().endswith(names.ZIP_SUFFIXES):
         return False
     try:
-        with zipfile.ZipFile(path) as listed:  # reads only the directory
-            return any(map(names.is_nested_name, listed.namelist()))
+        with zipfile.ZipFile(path) as listed:  # reads little but the directory
+            named = filter(names.is_archive_name, listed.namelist())
+            return any(names.is_nested_archive(name, listed.open(name).read(4)) for name in named)
     except Exception:  # a module is there to be unpacked, so a broken one deserves its error
         return path.lower().endswith(".nbm")
 

@@ -5,11 +5,12 @@ from contextlib import suppress
 from typing import Final, Literal
 
 from pack200.errors import OptionError
+from pack200.format.header import ARCHIVE_MAGIC
 
 Wrapper = Literal["gzip", "xz", "lzma", "none"]
 
 ARCHIVE_SUFFIXES: Final = (".pack", ".pac", ".pack200")
-NESTED_SUFFIX: Final = ".pack.gz"
+_NESTED_SUFFIXES: Final = (".pack.gz", ".pack.xz", ".pack.lzma", ".jar.pack")
 # The suffix of each wrapper that we write.
 WRAPPER_SUFFIXES: Final[dict[Wrapper, str]] = {
     "gzip": ".gz",
@@ -37,9 +38,7 @@ ZIP_SUFFIXES: Final = (*JAR_SUFFIXES, ".zip")
 
 def jar_name(archive: str) -> str:
     """`app.pack.gz` and `app.jar.pack.xz` give `app.jar`. Never the name that was given."""
-    stem = _without_wrappers(archive)
-    if stem.lower().endswith(ARCHIVE_SUFFIXES):
-        stem = stem[: stem.rindex(".")]
+    stem = without_archive_suffix(archive)
     if not stem.lower().endswith((*ZIP_SUFFIXES, ".tar")):
         return stem + ".jar"
     return stem if stem != archive else f"{stem[:-4]}.unpacked{stem[-4:]}"
@@ -86,9 +85,16 @@ def is_archive_name(name: str) -> bool:
     return _without_wrappers(name).lower().endswith(ARCHIVE_SUFFIXES)
 
 
-def is_nested_name(entry: str) -> bool:
-    """Whether an entry of a jar is one that `unpack --nested` takes for an archive."""
-    return entry.lower().endswith(NESTED_SUFFIX)
+def is_nested_archive(name: str, data: bytes) -> bool:
+    """Whether `unpack --nested` takes an entry for an archive. Other formats use `.pack` too."""
+    if name.lower().endswith(_NESTED_SUFFIXES):
+        return True
+    return name.lower().endswith(".pack") and data.startswith(ARCHIVE_MAGIC)
+
+
+def without_archive_suffix(name: str) -> str:
+    stem = _without_wrappers(name)
+    return stem[: stem.rindex(".")] if stem.lower().endswith(ARCHIVE_SUFFIXES) else stem
 
 
 def _without_wrappers(name: str) -> str:

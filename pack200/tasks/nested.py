@@ -1,8 +1,9 @@
-"""Unpacks the `*.pack.gz` members of a jar, as Eclipse bundles and NetBeans modules hold them."""
+"""Unpacks the archives among a jar's entries, as Eclipse bundles and NetBeans modules hold them."""
 
 import io
 from collections.abc import Iterator
 from itertools import chain
+from typing import NamedTuple
 
 from pack200.errors import JarError, inside, printable
 from pack200.jar import manifest
@@ -10,11 +11,24 @@ from pack200.jar.model import Entry, Jar
 from pack200.jar.writer import Style, write_jar
 from pack200.limits import DEFAULT_LIMITS, Limits
 from pack200.tasks.loading import Contents, Use
-from pack200.tasks.names import NESTED_SUFFIX, is_nested_name, jar_name
+from pack200.tasks.names import is_nested_archive, jar_name, without_archive_suffix
 from pack200.wrappers import sniff
 
 
-def unpack_nested(jar: Jar, limits: Limits = DEFAULT_LIMITS) -> Jar:
+class Expanded(NamedTuple):
+    jar: Jar
+    removed_signatures: list[str]
+    """The files of signatures that covered the archives; an inner jar's as `x.jar!/NAME`."""
+
+
+class _Layout(NamedTuple):
+    """One file that a member may become."""
+
+    data: bytes
+    removed_signatures: list[str]
+
+
+def unpack_nested(jar: Jar, limits: Limits = DEFAULT_LIMITS) -> Expanded:
     """`jar`, with each archive among its entries replaced by the jar that it holds.
 
     `limits` bound all the levels together.
@@ -41,48 +55,60 @@ class _Nesting:
             entries.append(entry)
         return jar.with_entries(entries)
 
-    def expand(self, jar: Jar, depth: int) -> Jar:
+    def expand(self, jar: Jar, depth: int) -> Expanded:
         """A new jar, or `jar` itself if it holds nothing to unpack."""
         entries = list(jar.entries)
-        members = [
-            (index, entry)
-            for index, entry in enumerate(entries)
-            if is_nested_name(entry.name) and sniff.kind(entry.data) is not None
-        ]
-        if not members:
-            return jar
-        self.members += len(members)
-        digests = manifest.find(entries, self.limits) or manifest.parse(b"")
-        signed = manifest.is_signed(entries)
+        archives = {index: entry for index, entry in enumerate(entries) if _is_archive(entry)}
+        if not archives:
+            return Expanded(jar, [])
+        self.members += len(archives)
+        listed = manifest.find(entries, self.limits) or manifest.parse(b"")
+        signed = manifest.signed_names(entries, self.limits)
         taken = {entry.name for entry in entries}
-        changed = False
-        for index, entry in members:
-            stem = entry.name[: -len(NESTED_SUFFIX)]
-            name = stem if stem in digests.sections else jar_name(entry.name)
-            if name in taken:  # a member never replaces or shadows another
-                continue
-            taken.add(name)
+        names = {}
+        for index, entry in archives.items():
+            stem = without_archive_suffix(entry.name)
+            name = stem if stem in listed.sections else jar_name(entry.name)
+            if name not in taken:  # a member never replaces or shadows another
+                taken.add(name)
+                names[index] = name
+        if not names:
+            return Expanded(jar, [])
+        # Eclipse signs the inner jars. NetBeans signs their archives, which are about to go.
+        stale = any(entries[at].name in signed and names[at] not in signed for at in names)
+        gone = manifest.signature_names(entry.name for entry in entries) if stale else set()
+        removed = sorted(gone)
+        for index, name in names.items():
+            entry = entries[index]
             with inside(entry.name):
-                data = _choose(self._layouts(entry.data, depth), name, digests, signed)
-            entries[index] = Entry(name, data, entry.mtime, entry.deflate)
-            changed = True
-        return jar.with_entries(entries) if changed else jar
+                layouts = self._layouts(entry.data, depth)
+                chosen = _choose(layouts, name, listed, name in signed and not stale)
+            entries[index] = entry.replace(name=name, data=chosen.data)
+            removed += [f"{name}!/{inner}" for inner in chosen.removed_signatures]
+        kept = [entry for entry in entries if entry.name not in gone]
+        return Expanded(jar.with_entries(kept), removed)
 
-    def _layouts(self, archive: bytes, depth: int) -> Iterator[bytes]:
+    def _layouts(self, archive: bytes, depth: int) -> Iterator[_Layout]:
         """The files that the manifest's maker may have seen, the likeliest first."""
         self.limits.check("nested_archives", depth)
         share = self.limits._replace(decoded_size=self.limits.decoded_size // self.members)
         contents = Contents(archive, share).open_deep()
         jar = self.gather(contents.jar)
         expanded = self.expand(jar, depth + 1)
-        if expanded is not jar:
-            yield from _written(expanded)
+        if expanded.jar is not jar:
+            yield from (
+                _Layout(data, expanded.removed_signatures) for data in _written(expanded.jar)
+            )
         if contents.plain is not None:
-            yield contents.plain.read(0, contents.plain.size)
+            yield _Layout(contents.plain.read(0, contents.plain.size), [])
         if contents.recipe is not None:
-            yield b"".join(contents.recipe.restore(jar, True))
+            yield _Layout(b"".join(contents.recipe.restore(jar, True)), [])
             jar = Contents(archive, share, use=Use.EXTRAS).jar.held()
-        yield from _written(jar)
+        yield from (_Layout(data, []) for data in _written(jar))
+
+
+def _is_archive(entry: Entry) -> bool:
+    return is_nested_archive(entry.name, entry.data) and sniff.kind(entry.data) is not None
 
 
 def _written(jar: Jar) -> Iterator[bytes]:
@@ -92,12 +118,18 @@ def _written(jar: Jar) -> Iterator[bytes]:
         yield out.getvalue()
 
 
-def _choose(layouts: Iterator[bytes], name: str, digests: manifest.Manifest, signed: bool) -> bytes:
+def _choose(
+    layouts: Iterator[_Layout], name: str, listed: manifest.Manifest, signed: bool
+) -> _Layout:
     """The layout with the manifest's digest. The first will do unless that breaks a signature."""
     first = next(layouts)
-    for data in chain([first], layouts):
-        if digests.confirms(name, data) is not False:
-            return data
+    if listed.confirms(name, first.data) is None:
+        if signed:
+            raise JarError(f"{printable(name)} is signed in an algorithm that cannot be checked")
+        return first
+    for layout in chain([first], layouts):
+        if listed.confirms(name, layout.data):
+            return layout
     if signed:
         raise JarError(
             f"no known layout of {printable(name)} has the digest that was signed", entry=name

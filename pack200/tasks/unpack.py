@@ -12,7 +12,7 @@ from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
 from pack200.system.files import Source, Target
 from pack200.system.output import Output, write_pieces
 from pack200.tasks.loading import Contents, Use
-from pack200.tasks.names import is_nested_name
+from pack200.tasks.names import is_nested_archive
 from pack200.tasks.progress import Progress, watched
 from pack200.values import short_repr
 from pack200.wrappers import sniff
@@ -54,13 +54,15 @@ class UnpackResult(NamedTuple):
     was_packed: bool
     """False if the source held a plain jar, as effort 0 makes."""
     packed_entries: tuple[str, ...]
-    """Entries of the jar that are still named `*.pack.gz`."""
+    """Entries of the jar that are still archives, such as `*.pack.gz`."""
     data: bytes | None
     """The jar, if there was no target."""
     verification: Verification | None = None
     """With the option `verify`: what was checked, and what was assumed."""
     exact: bool = False
     """Whether the output is the very file that was packed."""
+    removed_signatures: tuple[str, ...] = ()
+    """With `nested`: the files of each signature that covered the archives and not their jars."""
 
 
 @within_memory()
@@ -87,11 +89,12 @@ def unpack(
     jar = contents.jar
     # unpack200 copies a plain jar whatever the hint.
     is_changed = options.deflate_hint is not None and not options.like_jdk
+    removed: list[str] = []
     if options.nested:
         from pack200.tasks.nested import unpack_nested
 
         held = jar.held()
-        jar = unpack_nested(held, limits)
+        jar, removed = unpack_nested(held, limits)
         is_changed = is_changed or list(jar.entries) != list(held.entries)
     verification = None
     if options.verify:
@@ -99,8 +102,9 @@ def unpack(
 
         jar, verification = verified(jar, limits)
     names: list[str] = []
+    still_packed: list[str] = []
     entries = watched(jar.entries, None, progress) if progress else jar.entries
-    outgoing = jar.with_entries(_outgoing(entries, options.deflate_hint, names))
+    outgoing = jar.with_entries(_outgoing(entries, options.deflate_hint, names, still_packed))
     pieces = _original(contents, outgoing, options.threaded) if not is_changed else None
     is_exact = pieces is not None
     if pieces is None:
@@ -116,10 +120,11 @@ def unpack(
         classes=sum(name.endswith(".class") for name in names),
         wrappers=contents.wrappers,
         was_packed=was_packed,
-        packed_entries=tuple(filter(is_nested_name, names)),
+        packed_entries=tuple(still_packed),
         data=output.data,
         verification=verification,
         exact=is_exact,
+        removed_signatures=tuple(removed),
     )
 
 
@@ -129,9 +134,13 @@ def _use(options: UnpackOptions) -> Use:
     return Use.ALL if options.exact and options.deflate_hint is None else Use.EXTRAS
 
 
-def _outgoing(entries: Iterable[Entry], deflate: bool | None, names: list[str]) -> Iterator[Entry]:
+def _outgoing(
+    entries: Iterable[Entry], deflate: bool | None, names: list[str], still_packed: list[str]
+) -> Iterator[Entry]:
     for entry in entries:
         names.append(entry.name)
+        if is_nested_archive(entry.name, entry.data):
+            still_packed.append(entry.name)
         yield entry if deflate is None else entry.replace(deflate=deflate)
 
 

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from kit import fixtures
-from support.commands import make_jar, tree
+from support.commands import make_jar, signed, tree
 
 EXPECTED = fixtures.expected_listing("java8.pack.gz")
 BARE = gzip.decompress(fixtures.ARCHIVES["java8.pack.gz"].read_bytes())
@@ -137,6 +137,12 @@ def test_usage_errors(pack200, line):
 def test_quiet(pack200, here, line):
     assert pack200(line) == (b"", "")
     assert (here / "old.jar").exists()
+
+
+def test_nested_says_that_a_signed_module_is_now_unsigned(pack200, here):
+    (here / "a.nbm").write_bytes(signed({"x.jar.pack.gz": gzip.compress(BARE)}))
+    assert "b.nbm is now unsigned" in pack200("unpack --nested a.nbm b.nbm").err
+    assert list(fixtures.files(here / "b.nbm")) == ["META-INF/MANIFEST.MF", "x.jar"]
 
 
 def test_nested_says_what_it_left_packed(pack200):

@@ -1,9 +1,11 @@
 import base64
 import gzip
 import hashlib
+import lzma
 
 import pytest
 
+import pack200
 from kit import fixtures
 from pack200.errors import ArchiveError, JarError, LimitError
 from pack200.jar import manifest
@@ -15,6 +17,7 @@ from pack200.tasks.nested import unpack_nested
 from support.zips import WHEN_SECONDS, make_zip, one_file_archive, written
 
 INNER = Jar([Entry("a.txt", b"text" * 20, WHEN_SECONDS, deflate=False)])
+NESTED = pack200.UnpackOptions(nested=True)
 
 
 def packed(name="a.txt", data=b"text" * 20):
@@ -28,17 +31,21 @@ def signature(name, data):
 
 
 def nested(*entries, **limits):
-    jar = unpack_nested(Jar(iter(entries)), Limits(**limits))
+    jar = unpack_nested(Jar(iter(entries)), Limits(**limits)).jar
     return {entry.name: entry.data for entry in jar.entries}
 
 
 def test_a_member_becomes_unpack200s_jar_in_its_place():
     archive = fixtures.ARCHIVES["java8.pack.gz"].read_bytes()
-    entries = [Entry("a", b""), Entry("lib/x.jar.pack.gz", archive, 10**9), Entry("z", b"")]
-    jar = unpack_nested(Jar(entries, b"script", b"comment"))
+    entries = [
+        Entry("a", b""),
+        Entry("lib/x.jar.pack.gz", archive, 10**9, mode=0o100755),
+        Entry("z", b""),
+    ]
+    jar = unpack_nested(Jar(entries, b"script", b"comment")).jar
     first, inner, last = jar.entries
     assert (first, last, jar.prefix, jar.comment) == (entries[0], entries[2], b"script", b"comment")
-    assert (inner.name, inner.mtime) == ("lib/x.jar", 10**9)
+    assert (inner.name, inner.mtime, inner.mode) == ("lib/x.jar", 10**9, 0o100755)
     assert hashlib.sha256(inner.data).hexdigest() == fixtures.expected_digest("java8.pack.gz")
 
 
@@ -58,6 +65,50 @@ def test_a_digest_with_no_signature_picks_the_layout_but_cannot_fail():
 def test_a_digest_that_no_layout_has():
     with pytest.raises(JarError, match=r"in x\.jar\.pack\.gz: no known layout"):
         nested(Entry("x.jar.pack.gz", packed()), *signature("x.jar", b"other"))
+
+
+def test_a_signed_digest_that_cannot_be_checked():
+    listed, signer = signature("x.jar", b"")
+    listed = Entry(listed.name, listed.data.replace(b"SHA1", b"MD2"))
+    with pytest.raises(JarError, match="cannot be checked"):
+        nested(Entry("x.jar.pack.gz", packed()), listed, signer)
+
+
+def plug_in(signed_name, data):
+    entries = [*signature(signed_name, data), Entry("META-INF/A.RSA", b"block")]
+    return written(Jar([*entries, Entry("x.jar.pack.gz", packed())]), Style.FAST)
+
+
+def test_a_signature_over_the_archives_is_removed():
+    result = pack200.unpack(plug_in("x.jar.pack.gz", packed()), options=NESTED)
+    assert list(fixtures.files(result.data)) == [manifest.MANIFEST_NAME, "x.jar"]
+    assert result.removed_signatures == ("META-INF/A.RSA", "META-INF/A.SF")
+
+
+def test_so_is_that_of_an_inner_jar():
+    outer = make_zip(("p.nbm.pack.gz", gzip.compress(plug_in("x.jar.pack.gz", packed()))))
+    removed = pack200.unpack(outer, options=NESTED).removed_signatures
+    assert removed == ("p.nbm!/META-INF/A.RSA", "p.nbm!/META-INF/A.SF")
+
+
+@pytest.mark.parametrize("name", ["x.jar", "another"])
+def test_a_signature_that_loses_nothing_stays(name):
+    result = pack200.unpack(plug_in(name, written(INNER, Style.JDK)), options=NESTED)
+    assert "META-INF/A.RSA" in fixtures.files(result.data) and not result.removed_signatures
+
+
+def test_members_in_any_wrapper():
+    bare = gzip.decompress(packed())
+    members = {
+        "a.pack": bare,
+        "b.jar.pack.xz": lzma.compress(bare, preset=0),
+        "c.PACK.LZMA": lzma.compress(bare, lzma.FORMAT_ALONE, preset=0),
+    }
+    jar = make_zip(*members.items(), ("sprites.pack", b"\x08 another format"))
+    assert pack200.unpack(jar).packed_entries == tuple(members)
+    result = pack200.unpack(jar, options=NESTED)
+    assert list(fixtures.files(result.data)) == ["a.jar", "b.jar", "c.jar", "sprites.pack"]
+    assert result.packed_entries == ()
 
 
 def test_a_jar_that_was_never_packed_keeps_its_bytes():

@@ -84,6 +84,14 @@ def report_unmatched(report: Report, names: Iterable[str]) -> None:
         report.warn(f"no entry matches -P {name}")
 
 
+def report_unsigned(report: Report, jar: str, removed: Sequence[str]) -> None:
+    """Say that `--nested` removed the signature of the result, or of jars inside it."""
+    if removed:
+        first, *others = dict.fromkeys(f"{jar}!/{name}".rpartition("!/")[0] for name in removed)
+        which = f"{first} and {len(others):,} more inside are" if others else f"{first} is"
+        report.warn(f"{which} now unsigned: the signature covered the archives, not their jars")
+
+
 def report_packed_entries(report: Report, names: Sequence[str], nested: bool) -> None:
     """Say that archives remain inside what was unpacked."""
     if names:
