@@ -26,15 +26,17 @@ def pack_entries(
     limits: Limits,
     make: SegmentMaker = pack_segment,
     max_segment: int = MAX_SEGMENT,
+    imitate_jdk: bool = False,
 ) -> Iterator[PackedSegment]:
     """One segment at a time. Drop each before asking for the next, and memory stays flat."""
-    plan = Plan(options, limits)
+    plan = Plan(options, limits, imitate_jdk)
     budget = Budget(limits)  # the unpacker's, so that it never refuses what is written here
     around = {annex.PREFIX: jar.prefix, annex.COMMENT: jar.comment}
-    for batch, is_last in _batches(_arranged(jar.entries, options), options, max_segment):
+    for batch, is_last in _batches(_arranged(jar.entries, options), plan, max_segment):
         segments = _affordable(batch, plan, make)
         segments[0].annex.update({at: [data] for at, data in around.items() if data})
         segments[-1].is_last = is_last
+        plan.left_over = segments[-1].left_over
         around = {}
         batch = []
         while segments:
@@ -53,10 +55,10 @@ def _affordable(batch: list[Entry], plan: Plan, make: SegmentMaker) -> list[Pack
 
 
 def _batches(
-    entries: Iterable[Entry], options: PackOptions, max_segment: i64
+    entries: Iterable[Entry], plan: Plan, max_segment: i64
 ) -> Iterator[tuple[list[Entry], bool]]:
     """The entries of each segment, and whether it is the last."""
-    limit = options.segment_limit
+    limit = plan.options.segment_limit
     batch: list[Entry] = []
     total: i64 = 0
     weighed: i64 = 0  # the same, as the segment limit counts it
@@ -68,11 +70,15 @@ def _batches(
                 entry=entry.name,
             )
         # As in the JDK, META-INF weighs nothing, so that signing a jar moves no segment's end.
-        weight = i64(0) if entry.name.startswith("META-INF/") and not is_class(entry) else size
-        over_limit = limit is not None and weighed and weight and weighed + weight > limit
-        if over_limit or (total and total + size > max_segment):
+        is_free = entry.name.startswith("META-INF/") and (plan.imitate_jdk or not is_class(entry))
+        weight = i64(0) if is_free else size
+        over_limit = limit is not None and weight > 0 and weighed + weight > limit
+        may_end = total > 0 if plan.imitate_jdk else weighed > 0
+        if (over_limit and may_end) or (total and total + size > max_segment):
             yield batch, False
             batch, total, weighed = [], 0, 0
+        if over_limit and plan.imitate_jdk:  # it forgets the entry that passed the limit
+            weight = 0
         batch.append(entry)
         total += size
         weighed += weight

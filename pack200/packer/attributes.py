@@ -48,7 +48,7 @@ class Policy:
         unknown: str,
         keep_attribute_order: bool,
         limits: Limits,
-        imitate_jdk: bool = False,
+        imitate_jdk: bool,
     ) -> None:
         self.rules: Final = rules
         self.unknown: Final = unknown

@@ -7,9 +7,16 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from pack200.classfile.reader import MAGIC
+from pack200.coding.bhsd import UNSIGNED5
 from pack200.format import pools, predictions
+from pack200.format.band import Band
+from pack200.format.segment import Segment
 from pack200.packer import known_attributes, refusal
+from pack200.packer.constants import Interner
 from pack200.packer.refusal import Refusal
+
+LeftOver = list[tuple[int, bytes]]  # pools and texts
 
 _KNOWN: Final = b"NestHost NestMembers SourceID CompilationID CharacterRangeTable CoverageTable"
 LAYOUTS: Final = {
@@ -17,10 +24,12 @@ LAYOUTS: Final = {
 }
 
 
-def check_class(entry_name: str, major: i64, minor: i64) -> None:
-    if entry_name.startswith("META-INF/"):
+def check_class(name: str, data: bytes) -> None:
+    """Refuse an entry that it sends as a file whatever the class holds."""
+    if name.startswith("META-INF/"):
         raise Refusal(refusal.LIKE_JDK, "the JDK packs no class under META-INF")
-    if not (45, 3) <= (int(major), int(minor)) <= (55, 0):
+    minor, major = int.from_bytes(data[4:6]), int.from_bytes(data[6:8])
+    if data.startswith(MAGIC) and not (45, 3) <= (major, minor) <= (55, 0):
         raise Refusal(refusal.LIKE_JDK, f"the JDK packs no class of version {major}.{minor}")
 
 
@@ -47,3 +56,21 @@ def number(pool: i64, bits: i64) -> i64:
     if pool == pools.DOUBLE and bits & 0x7FFF_FFFF_FFFF_FFFF > 0x7FF0_0000_0000_0000:
         return 0x7FF8_0000_0000_0000
     return bits
+
+
+def left_over(segment: Segment) -> LeftOver:
+    """The names in a segment's table of inner classes, which it sends again in the next segment."""
+    constants, table = segment.constants, segment.inner_classes
+    classes = [*table.this_class.trimmed(), *table.outer_class.trimmed()]
+    return [(pools.CLASS, constants.class_name(i64(each))) for each in classes if each] + [
+        (pools.UTF8, constants.text(i64(each))) for each in table.name.trimmed() if each
+    ]
+
+
+def inherited(names: LeftOver, interner: Interner) -> Band:
+    """A band that is never sent, and only puts those names in the pools."""
+    band = Band("", UNSIGNED5, pools.ALL)
+    for pool, name in names:
+        text = interner.text(name)
+        band.put(text if pool == pools.UTF8 else interner.intern(pool, text, 0))
+    return band

@@ -11,9 +11,13 @@ _WIDEST_RANGE = 65_537
 _STRUCTURAL = [(METHOD, b"Code"), (CLASS, b"InnerClasses"), (CLASS, b"BootstrapMethods")]
 
 
-def attribute_rules(options: PackOptions, limits: Limits) -> dict[tuple[int, bytes], str]:
+def attribute_rules(
+    options: PackOptions, limits: Limits, imitate_jdk: bool
+) -> dict[tuple[int, bytes], str]:
     """By context and name. The caller's own rules take precedence."""
     stripped = [(context, name, "strip") for context, name in DEBUG_ATTRIBUTES]
+    if imitate_jdk:  # it does not know this one, so the class travels as a file
+        stripped.remove(("class", "SourceDebugExtension", "strip"))
     rules = {}
     for context, name, rule in [*(stripped if options.strip_debug else []), *options.attributes]:
         key = (CONTEXT_NAMES.index(context), mutf8.encode(name))

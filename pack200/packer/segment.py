@@ -13,7 +13,7 @@ from pack200.format.pools import Pools
 from pack200.format.segment import PoolReceiver, Segment
 from pack200.jar.model import Entry
 from pack200.limits import Limits
-from pack200.packer import refusal
+from pack200.packer import jdk, refusal
 from pack200.packer.attributes import Policy
 from pack200.packer.choice import encode_bands
 from pack200.packer.classes import ClassPacker
@@ -30,23 +30,16 @@ from pack200.wrappers.parts import Parts
 class Plan:
     """The options, in the form that every segment needs them."""
 
-    def __init__(self, options: PackOptions, limits: Limits) -> None:
+    def __init__(self, options: PackOptions, limits: Limits, imitate_jdk: bool = False) -> None:
         options.validate()
         versions = {name: number for number, name in VERSION_NAMES.items()}
         self.options: Final = options
         self.limits: Final = limits
-        self.rules: Final = attribute_rules(options, limits)
+        self.imitate_jdk: Final = imitate_jdk  # rebuild each class as the JDK's packer would
+        self.left_over: jdk.LeftOver = []  # from the segment before
+        self.rules: Final = attribute_rules(options, limits, imitate_jdk)
         self.max_version: Final = versions[options.max_version]
         self.passed_folders: Final = tuple(name.rstrip("/") + "/" for name in options.pass_files)
-
-
-@final
-class Signed:
-    """How to pack a jar whose classes must keep their bytes."""
-
-    def __init__(self, as_files: set[str], in_jdk_order: bool) -> None:
-        self.as_files: Final = as_files
-        self.in_jdk_order: Final = in_jdk_order  # order the pools as the JDK's packer does
 
 
 @final
@@ -66,6 +59,7 @@ class PackedSegment:
         self.decoded_size = 0
         """At least what an unpacker counts against the limit of that name."""
         self.is_last = False
+        self.left_over: jdk.LeftOver = []
 
     def head(self) -> list[bytes]:
         """The header and `band_headers`, which ends in the annex."""
@@ -88,21 +82,33 @@ class PackedSegment:
         account.output.spend(_total(self.classes) + _total(self.files))
 
 
-def pack_segment(entries: list[Entry], plan: Plan, signed: Signed | None = None) -> PackedSegment:
+def pack_segment(entries: list[Entry], plan: Plan, signed: set[str] | None = None) -> PackedSegment:
+    """For a signed jar, `signed` names the classes that would not keep their bytes if packed."""
     wire = Wire()
     segment = Segment(wire, Header(), PoolReceiver(), Budget(plan.limits))
     packed = PackedSegment(entries, segment.header)
     interner = Interner(segment.constants)
-    policy = Policy(plan.rules, plan.options.unknown_attribute, signed is not None, plan.limits)
+    policy = Policy(
+        plan.rules,
+        plan.options.unknown_attribute,
+        signed is not None,
+        plan.limits,
+        plan.imitate_jdk,
+    )
     classes = ClassPacker(segment, wire.bands(), interner, policy, plan.max_version)
     names = [_add(entry, classes, plan, signed, packed) for entry in entries]
     classes.finish()
     packed.annex = send_files(segment, interner, entries, names)
 
     bands = wire.bands()
-    members = Census(interner, bands).members
+    inherited = []
+    if plan.imitate_jdk:
+        inherited.append(jdk.inherited(plan.left_over, interner))
+        packed.left_over = jdk.left_over(segment)
+    members = Census(interner, bands + inherited).members
+    classes.finish_names(members)
     # jarsigner moves META-INF to the front, so then no pool may follow the classes' order.
-    if (signed is not None and signed.in_jdk_order) or _has_meta_classes(entries, names):
+    if plan.imitate_jdk or _has_meta_classes(entries, names):
         numbering = Pools(jdk_order(segment.constants, members))
     else:
         numbering = Pools(compact_order(segment, members))
@@ -122,14 +128,16 @@ def is_class(entry: Entry) -> bool:
 
 
 def _add(
-    entry: Entry, classes: ClassPacker, plan: Plan, signed: Signed | None, packed: PackedSegment
+    entry: Entry, classes: ClassPacker, plan: Plan, signed: set[str] | None, packed: PackedSegment
 ) -> bytes | None:
     """The name of the class that the entry holds, or None if it must travel as a file."""
     if is_class(entry):
         try:
             if plan.passed_folders and (entry.name + "/").startswith(plan.passed_folders):
                 raise Refusal(refusal.REQUESTED, "it is among the files to pass")
-            name = classes.add(entry.data, signed is not None and entry.name in signed.as_files)
+            if plan.imitate_jdk:
+                jdk.check_class(entry.name, entry.data)
+            name = classes.add(entry.data, signed is not None and entry.name in signed)
         except Refusal as why:
             if why.reason == refusal.MALFORMED and plan.options.malformed_class == "error":
                 raise JarError(f"{printable(entry.name)}: {why.detail}", entry=entry.name) from None

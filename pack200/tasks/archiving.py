@@ -176,12 +176,15 @@ class Archiver:
     def _segments(self, jar: Jar, count: int, signing: list[Entry]) -> Iterator[PackedSegment]:
         """`signing` holds at least the manifest and the signature, if there is one."""
         make: SegmentMaker = pack_segment
+        imitate_jdk = False
         if signed := manifest.signed_names(signing, self._limits):
-            from pack200.tasks.signing import keeping_signatures
+            from pack200.tasks.signing import has_jdk_segments, keeping_signatures
 
             make = keeping_signatures(signed)
+            imitate_jdk = has_jdk_segments(jar, make, self._options, self._limits)
         jar = jar.with_entries(watched(jar.entries, count, self._progress))
-        return map(self.tally.add, pack_entries(jar, self._options, self._limits, make))
+        segments = pack_entries(jar, self._options, self._limits, make, imitate_jdk=imitate_jdk)
+        return map(self.tally.add, segments)
 
     def _wrap(self, archive: Iterable[Parts]) -> Iterator[bytes]:
         return wrap(archive, self._kind, max(self._options.effort, 1), self._options.deep)

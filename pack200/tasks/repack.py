@@ -53,8 +53,8 @@ def repack(
 ) -> RepackResult:
     """Make a jar a fixed point of packing with `options` and unpacking. `target` may be `source`.
 
-    Refuses a signed jar whose signature would not survive. `like_jdk` lays the jar out as
-    `unpack200` does.
+    Refuses a signed jar whose signature would not survive. With `like_jdk` it is the JDK's
+    packer that leaves the classes alone too, and the jar is laid out as `unpack200` does.
     """
     options = options.validated()
     limits.validate()
@@ -66,7 +66,7 @@ def repack(
     jar = jar.with_entries(before)
     passed: list[PassedClass] = []
     if options.effort > 0:
-        jar, passed = _settle(jar, options, limits, progress)
+        jar, passed = _settle(jar, options, limits, like_jdk, progress)
     after = list(jar.entries)
     original = set(_contents(before))
     changed = [name for name, content in _contents(after) if (name, content) not in original]
@@ -85,14 +85,16 @@ def repack(
 
 
 def _settle(
-    jar: Jar, options: PackOptions, limits: Limits, progress: Progress | None
+    jar: Jar, options: PackOptions, limits: Limits, imitate_jdk: bool, progress: Progress | None
 ) -> tuple[Jar, list[PassedClass]]:
     """Pack and unpack until nothing changes."""
     for _ in range(MAX_TRIPS):
         previous = _contents(jar.entries)
         # Effort decides only how bands are coded, which no entry shows.
         outgoing = jar.with_entries(watched(jar.entries, len(previous), progress))
-        segments = list(pack_entries(outgoing, options._replace(effort=1), limits))
+        segments = list(
+            pack_entries(outgoing, options._replace(effort=1), limits, imitate_jdk=imitate_jdk)
+        )
         jar = load_jar(b"".join(piece for each in segments for piece in each.pieces()), limits)
         if _contents(jar.entries) == previous:
             return jar, [passed for each in segments for passed in each.passed]

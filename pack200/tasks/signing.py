@@ -12,9 +12,11 @@ from pack200.classfile import constants as cp
 from pack200.classfile.reader import ClassFile
 from pack200.errors import ClassFormatError
 from pack200.format import pools
-from pack200.jar.model import Entry
-from pack200.packer.archive import SegmentMaker
-from pack200.packer.segment import PackedSegment, Plan, Signed, is_class, pack_segment
+from pack200.jar.model import Entry, Jar
+from pack200.limits import Limits
+from pack200.packer.archive import SegmentMaker, pack_entries
+from pack200.packer.options import PackOptions
+from pack200.packer.segment import PackedSegment, Plan, is_class, pack_segment
 from pack200.system.stream import Stream
 from pack200.unpacker.archive import Archive
 
@@ -38,28 +40,52 @@ def keeping_signatures(names: set[str]) -> SegmentMaker:
     return partial(_pack_signed, names)
 
 
-def _pack_signed(names: set[str], entries: list[Entry], plan: Plan) -> PackedSegment:
-    signed = [entry for entry in entries if entry.name in names and is_class(entry)]
-    classes = {entry.name for entry in signed}
-    as_files = {entry.name for entry in signed if not _looks_rebuilt(entry)}
+def has_jdk_segments(jar: Jar, make: SegmentMaker, options: PackOptions, limits: Limits) -> bool:
+    """Whether more classes can be packed if each segment ends where the JDK's would."""
 
-    def attempt(plan: Plan, in_jdk_order: bool) -> tuple[PackedSegment, set[str]]:
-        """The segment, and the signed classes that it changes."""
-        packed = pack_segment(entries, plan, Signed(as_files, in_jdk_order))
+    def passed(imitate_jdk: bool) -> int:
+        quick = options._replace(effort=1)
+        segments = pack_entries(jar, quick, limits, make, imitate_jdk=imitate_jdk)
+        return sum(len(segment.passed) for segment in segments)
+
+    return options.segment_limit is not None and (ours := passed(False)) > 0 and passed(True) < ours
+
+
+def _pack_signed(names: set[str], entries: list[Entry], plan: Plan) -> PackedSegment:
+    classes = list(filter(is_class, entries))
+    signed = {entry.name for entry in classes} & names
+    sure_to_change = {entry.name for entry in classes if not _looks_rebuilt(entry)}
+
+    def attempt(
+        effort: int, imitate_jdk: bool, left_out: set[str]
+    ) -> tuple[PackedSegment, set[str]]:
+        """The segment, and the classes that it must not change but does."""
+        options = plan.options._replace(effort=effort)
+        if imitate_jdk and options.unknown_attribute == "error":  # it knows fewer than we do
+            options = options._replace(unknown_attribute="pass")
+        # The JDK's choices can damage a class, so under them not even an unsigned one may change.
+        guarded = {entry.name for entry in classes} if imitate_jdk else signed
+        as_files = (sure_to_change | left_out) & guarded
+        trial = Plan(options, plan.limits, imitate_jdk)
+        trial.left_over = plan.left_over
+        packed = pack_segment(entries, trial, as_files)
         rebuilt = Archive(Stream(packed.pieces()), plan.limits, plan.limits.decoded_size).jar()
         pairs = zip(entries, rebuilt.entries, strict=True)
-        return packed, {old.name for old, new in pairs if old.data != new.data} & classes
+        return packed, {old.name for old, new in pairs if old.data != new.data} & guarded
 
-    if as_files != classes:
-        trial = Plan(plan.options._replace(effort=1), plan.limits)
-        ours = len(attempt(trial, in_jdk_order=False)[1])
-        in_jdk_order = ours > 0 and len(attempt(trial, in_jdk_order=True)[1]) < ours
+    if signed - sure_to_change:
+        packed, changed = attempt(1, False, set())
+        ours, imitate_jdk = len(packed.classes) - len(changed), False
+        if changed:
+            packed, changed = attempt(1, True, set())
+            imitate_jdk = len(packed.classes) - len(changed) > ours
+        left_out: set[str] = set()
         for _ in range(_MAX_ROUNDS):
-            packed, changed = attempt(plan, in_jdk_order)
+            packed, changed = attempt(plan.options.effort, imitate_jdk, left_out)
             if not changed:
                 return packed
-            as_files |= changed
-    return pack_segment(entries, plan, Signed(classes, in_jdk_order=False))
+            left_out |= changed
+    return pack_segment(entries, Plan(plan.options, plan.limits), signed)
 
 
 def _looks_rebuilt(entry: Entry) -> bool:

@@ -5,7 +5,7 @@ import pytest
 from kit import fixtures, programs
 from pack200 import Entry, Limits, PackOptions
 from pack200.jar.model import Jar
-from pack200.packer.segment import Plan, Signed, pack_segment
+from pack200.packer.segment import Plan, pack_segment
 from pack200.wrappers.wrap import wrap
 from support.packing import trip
 
@@ -24,14 +24,12 @@ def rebuilt():
 def test_it_is_smaller_than_the_jdks():
     jar = Jar([Entry(f"{name}.class", data) for name, data in programs.classes(8).items()])
 
-    def size(like_jdk):
-        packed = pack_segment(
-            list(jar.entries), Plan(PackOptions(3), Limits()), Signed(set(), like_jdk)
-        )
+    def size(imitate_jdk):
+        packed = pack_segment(list(jar.entries), Plan(PackOptions(3), Limits(), imitate_jdk))
         packed.is_last = True
         return len(b"".join(wrap([packed.parts()], "gzip", 3)))
 
-    assert size(like_jdk=False) < size(like_jdk=True)
+    assert size(imitate_jdk=False) < size(imitate_jdk=True)
 
 
 def test_rebuilt_classes_are_a_fixed_point(rebuilt):

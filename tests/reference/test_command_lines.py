@@ -7,7 +7,8 @@ import zipfile
 import pytest
 
 from kit import fixtures
-from support.commands import spawn, tree
+from support.commands import make_jar, spawn, tree
+from support.packing import HARD_CLASSES, inner_rows, made
 
 pytestmark = pytest.mark.reference
 
@@ -158,3 +159,28 @@ def test_repack_sign_pack_unpack_verify(stock, jdk11, tmp_path):
     assert "travel" not in ours("pack", "app.jar")
     jar = stock.unpack(tmp_path / "app.pack.gz", tmp_path / "out.jar")
     assert "jar verified" in jdk11.run("jarsigner", "-verify", jar).stdout
+
+
+def awkward_classes():
+    """Each meets a choice that the JDK's packer makes otherwise than ours."""
+    kinds = ["NaNs keep their bits", "source files", "inner names", "any class version"]
+    classes = [data for kind in kinds for data in HARD_CLASSES[kind]]
+    classes += [made(inner_rows(("A$B", "A", "B", flags)), "A$B") for flags in (8, 9)]
+    classes += [made(inner_rows(), "Empty")]
+    files = {f"{place}.class": data for place, data in enumerate(classes)}
+    for name in ("java5", "java8", "java11", "java25", "kotlin"):
+        files |= fixtures.classes(name)
+    return files
+
+
+@pytest.mark.parametrize("flags", [[], ["-G"], ["-S3000"]], ids=str)
+def test_either_tool_may_pack_what_the_jdk_form_repacked(stock, jdk11, tmp_path, flags):
+    jar = tmp_path / "app.jar"
+    jar.write_bytes(make_jar(awkward_classes()))
+    spawn("pack200", "--repack", *flags, jar, check=True)
+    jdk11.sign(jar)
+    rebuilt = stock.unpack(stock.pack(jar, tmp_path / "theirs.pack", *flags), tmp_path / "out.jar")
+    assert fixtures.files(rebuilt) == fixtures.files(jar)
+    said = spawn("pack200", "-g", *flags, tmp_path / "ours.pack", jar, check=True).stderr.decode()
+    assert fixtures.files(stock.unpack(tmp_path / "ours.pack", rebuilt)) == fixtures.files(jar)
+    assert "as in the JDK" in said and "signed" not in said

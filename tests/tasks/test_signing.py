@@ -5,8 +5,10 @@ import pytest
 import pack200
 from kit import fixtures
 from pack200 import PackOptions
+from pack200.jar.model import Jar
+from pack200.packer.archive import pack_entries
 from support.commands import make_jar, signed
-from support.packing import inner_rows, made
+from support.packing import HARD_CLASSES, inner_rows, made
 
 QUICK = PackOptions(effort=1)
 
@@ -59,6 +61,39 @@ def test_options_that_would_change_the_classes_cost_size_only(change):
     assert packed_intact(jar, QUICK._replace(**change)).passed
     options = QUICK._replace(**change)
     assert not packed_intact(signed(normalised(fixtures.classes("java5"), options)), options).passed
+
+
+@pytest.mark.parametrize(
+    ("archive", "options"),
+    [
+        ("mixed.pack.gz", QUICK),
+        ("mixed-G.pack.gz", QUICK._replace(strip_debug=True)),
+        ("mixed-segments.pack.gz", QUICK._replace(segment_limit=3000)),
+    ],
+)
+def test_imitating_the_jdk_gives_its_classes(archive, options):
+    jar = Jar(pack200.entries(fixtures.JARS["mixed"]))
+    segments = pack_entries(jar, options, pack200.Limits(), imitate_jdk=True)
+    ours = b"".join(piece for segment in segments for piece in segment.pieces())
+    theirs = pack200.entries(fixtures.ARCHIVES[archive])
+    assert [entry.data for entry in pack200.entries(ours)] == [entry.data for entry in theirs]
+
+
+@pytest.mark.parametrize("options", [QUICK, QUICK._replace(segment_limit=1500)], ids=["one", "cut"])
+def test_a_jar_that_we_normalised_like_the_jdk(options):
+    jar = make_jar(fixtures.classes("java1") | fixtures.classes("java5"))
+    files = fixtures.files(pack200.repack(jar, options=options, like_jdk=True).data)
+    assert packed_intact(signed(files), options).passed == ()
+
+
+def test_the_jdks_faults_never_reach_an_unsigned_class():
+    jar = make_jar(fixtures.classes("java1") | fixtures.classes("java5"))
+    files = fixtures.files(pack200.repack(jar, like_jdk=True).data)
+    [files["Nans.class"]] = normalised(
+        {"T.class": HARD_CLASSES["NaNs keep their bits"][0]}
+    ).values()
+    result = packed_intact(signed(files, unsigned=["Nans.class"]))
+    assert [each.name for each in result.passed] == ["Nans.class"]
 
 
 def test_only_signed_classes_must_keep_their_bytes():
