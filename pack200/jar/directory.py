@@ -3,6 +3,7 @@
 It accepts what `java.util.zip.ZipFile` does, since that decides whether a jar runs.
 """
 
+from binascii import crc32
 from typing import Final, final
 
 from librt.strings import read_i32_le, read_i64_le, read_u16_le, read_u32_le
@@ -11,7 +12,6 @@ from mypy_extensions import i64, mypyc_attr
 from pack200.errors import JarError, printable
 from pack200.jar import zip_format as z
 from pack200.jar import zip_time
-from pack200.jar.deflate.fast import crc32
 from pack200.limits import Limits
 from pack200.system.storage import Storage
 
