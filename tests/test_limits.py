@@ -9,7 +9,7 @@ import pytest
 import pack200
 from kit import oversized
 from kit.segments import Segment
-from pack200 import LimitError, Limits, OptionError, ints
+from pack200 import LimitError, Limits, OptionError, UnpackOptions, ints
 from pack200.tasks import loading
 from support.packing import attribute, class_entries, made, pack
 
@@ -68,8 +68,10 @@ def test_decoded_size_goes_by_the_size_in_the_wrapper():
 def test_the_deepest_nesting_overflows_no_stack():
     limits = Limits(nesting=256)
     jar = pack200.unpack(oversized.nested_annotation(256), limits=limits).data
-    packed = pack200.pack(jar, limits=limits)
-    assert packed.classes == 1 and pack200.diff(jar, packed.data, limits=limits).same
+    packed = pack200.pack(jar, wrapper="none", limits=limits)
+    stock = pack200.unpack(packed.data, None, UnpackOptions(exact=False), limits=limits).data
+    assert packed.classes == 1 and pack200.diff(jar, stock, limits=limits).same
+    assert pack200.unpack(packed.data, limits=limits).data == jar
     with pytest.raises(OptionError, match="at most 256"):
         pack200.unpack(ONE_CLASS, limits=Limits(nesting=257))
 

@@ -44,8 +44,9 @@ def try_install(python, source, expected_build, settings):
         here(commands / "pack200", "pack", CORPUS / "sample.jar", "sample.pack.gz")
         here(commands / "pack200", "unpack", "sample.pack.gz")
         here(commands / "unpack200", "sample.pack.gz", "other.jar")
-        for jar in ("sample.jar", "other.jar"):
-            here(commands / "pack200", "diff", CORPUS / "sample.jar", jar)
+        if Path(folder, "sample.jar").read_bytes() != (CORPUS / "sample.jar").read_bytes():
+            raise ToolFailed("the sample came back with other bytes")
+        here(commands / "pack200", "diff", CORPUS / "sample.jar", "other.jar")
         # These need the package's data files and its other compiled groups.
         here(commands / "pack200", "verify", "sample.jar")
         here(commands / "pack200", "run", "sample.pack.gz")

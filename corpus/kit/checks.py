@@ -25,6 +25,7 @@ from kit.reference_tools import (
 )
 
 LIKE_JDK = pack200.UnpackOptions(like_jdk=True)
+STOCK = pack200.UnpackOptions(exact=False)  # the recipe would hide any fault in a rebuilt class
 LARGEST_JAR = 1.02  # times unpack200's
 
 
@@ -58,10 +59,14 @@ def unpacks_like_the_jdk(jar, archive, scratch):
 
 
 def survives_every_unpacker(jar, scratch, effort=5):
-    """Our archive gives the jar back through ours, and the same files through both stock ones."""
+    """Our archive gives the very jar through ours, and the same files through both stock ones."""
     archive = scratch / "ours.pack.gz"
-    result = pack200.pack(jar, archive, pack200.PackOptions(effort=effort))
-    _require_same_meaning(jar, archive)
+    options = pack200.PackOptions(effort=effort)
+    result = pack200.pack(jar, archive, options)
+    require(pack200.unpack(archive).data == jar.read_bytes(), "the jar came back with other bytes")
+    if result.version is None:  # only wrapped, it says nothing of the codec
+        result = pack200.pack(jar, archive, options._replace(exact=False))
+    _require_same_meaning(jar, pack200.unpack(archive, options=STOCK).data)
     for jdk in (JDK8, JDK11):
         _require_same_jar(archive, jdk.unpack(archive, scratch / "theirs.jar"))
     # Only we restore these.
@@ -115,7 +120,8 @@ def signature_survives(jar, normalise, scratch):
     normalise(jar, signed)
     JDK11.sign(signed)
     result = pack200.pack(signed, archive)
-    pack200.unpack(archive, scratch / "ours.jar")
+    require(result.version, "the jar was only wrapped")
+    pack200.unpack(archive, scratch / "ours.jar", STOCK)
     stock = [jdk.unpack(archive, scratch / f"{jdk.version}.jar") for jdk in (JDK8, JDK11)]
     for rebuilt in (scratch / "ours.jar", *stock):
         log = JDK25.run("jarsigner", "-verify", rebuilt).stdout
@@ -132,8 +138,9 @@ NORMALISERS = {
 
 
 def rebuild(jar, folder):
-    """Pack and unpack a jar into the folder, under the same name."""
-    pack200.unpack(pack200.pack(jar).data, folder / jar.name)
+    """Put into the folder, under the same name, the jar that a stock unpacker would make."""
+    archive = pack200.pack(jar, options=pack200.PackOptions(exact=False)).data
+    pack200.unpack(archive, folder / jar.name)
     return folder / jar.name
 
 

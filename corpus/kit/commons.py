@@ -20,7 +20,9 @@ def compare(jars, options, scratch):
         folder.mkdir()
         jobs.append(("jdk-pack", jar, folder / "jdk.pack"))
         for name, chosen in options.items():
-            pack200.pack(jar, folder / f"{name}.pack", chosen)
+            # Of a jar that is only wrapped, an unpacker would make a mere copy.
+            if not pack200.pack(jar, folder / f"{name}.pack", chosen).version:
+                pack200.pack(jar, folder / f"{name}.pack", chosen._replace(exact=False))
         for name in ("jdk", *options):
             jobs.append(("commons-unpack", folder / f"{name}.pack", folder / f"{name}.jar"))
     answers = _run_batch(jobs, scratch)

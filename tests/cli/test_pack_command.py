@@ -134,7 +134,8 @@ def test_an_archive_is_not_packed_again(pack200):
 def test_a_signed_jar_stays_valid_and_the_cure_is_named(pack200):
     ended = pack200("pack -", stdin=fixtures.JARS["signed"].read_bytes())
     assert "`pack200 repack`" in ended.err
-    digests = manifest.check_digests(load_jar(ended.data).entries)
+    stock = pack200("unpack --no-exact -", stdin=ended.data).data
+    digests = manifest.check_digests(load_jar(stock).entries)
     assert digests.ok
     assert len(digests.matched) == 10
 

@@ -109,6 +109,8 @@ def test_a_signed_jar(follow, here):
     assert "travel" not in follow("A signed jar", 0)[1].err
     follow("A signed jar", 1)
     assert fixtures.files(here / "received.jar") == signed
+    stock = api.unpack("app.pack.gz", options=api.UnpackOptions(like_jdk=True)).data
+    assert fixtures.files(stock) == signed
     assert api.verify("received.jar")[2:5] == ((), (), True)
 
 

@@ -15,7 +15,7 @@ STACK_FRAME = re.compile(r"^\t+(at |\.\.\. ).*\n", re.MULTILINE)
 
 @cache
 def after_round_trip(javac):
-    packed = pack200.pack(programs.JARS[javac])
+    packed = pack200.pack(programs.JARS[javac], options=pack200.PackOptions(exact=False))
     # The format cannot send the dynamic constants of this one.
     assert {passed.name for passed in packed.passed} <= {"EnumSwitch.class"}
     return {entry.name.removesuffix(".class"): entry.data for entry in pack200.entries(packed.data)}

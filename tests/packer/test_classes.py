@@ -17,7 +17,8 @@ def test_hard_classes_are_packed(name):
 @pytest.mark.parametrize("name", fixtures.JARS)
 def test_the_fixtures_come_back(name):
     jar = fixtures.JARS[name]
-    assert pack200.diff(jar, pack200.pack(jar, options=pack200.PackOptions(effort=2)).data).same
+    archive = pack200.pack(jar, options=pack200.PackOptions(effort=2, exact=False)).data
+    assert pack200.diff(jar, archive).same
 
 
 def test_mutants_that_share_a_segment():
@@ -56,7 +57,7 @@ def test_the_lowest_version_that_fits(needed, fill, highest):
     packed = carry([made(fill, major=69)], max_version=highest)
     fits = needed <= highest
     major, minor = map(int, (needed if fits else "150.7").split("."))
-    assert packed.parts[0][4:6] == bytes([minor, major]) and packed.version == f"{major}.{minor}"
+    assert packed.data[4:6] == bytes([minor, major]) and packed.version == f"{major}.{minor}"
     assert [each.reason for each in packed.passed] == ([] if fits else ["archive version"])
 
 

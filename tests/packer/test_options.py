@@ -41,7 +41,7 @@ def test_the_defaults_keep_order_times_and_hints():
 
 def test_effort_changes_the_size_and_no_entry():
     jar = fixtures.JARS["java5"]
-    archives = [pack200.pack(jar, options=PackOptions(effort=n)).data for n in (1, 5, 9)]
+    archives = [pack200.pack(jar, options=PackOptions(n, exact=False)).data for n in (1, 5, 9)]
     assert len(archives[0]) > len(archives[2])
     assert len({pack200.unpack(archive).data for archive in archives}) == 1
 

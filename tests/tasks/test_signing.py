@@ -10,7 +10,7 @@ from pack200.packer.archive import pack_entries
 from support.commands import make_jar, signed
 from support.packing import HARD_CLASSES, inner_rows, made
 
-QUICK = PackOptions(effort=1)
+QUICK = PackOptions(effort=1, exact=False)
 
 
 def normalised(files, options=QUICK):
@@ -18,7 +18,8 @@ def normalised(files, options=QUICK):
 
 
 def packed_intact(jar, options=QUICK):
-    result = pack200.pack(jar, options=options)
+    """The entries are those of a stock unpacker, which follows no recipe."""
+    result = pack200.pack(jar, options=options._replace(exact=False))
     assert fixtures.files(pack200.unpack(result.data).data) == fixtures.files(jar)
     return result
 
