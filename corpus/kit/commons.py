@@ -25,11 +25,11 @@ def compare(jars, options, scratch):
                 pack200.pack(jar, folder / f"{name}.pack", chosen._replace(exact=False))
         for name in ("jdk", *options):
             jobs.append(("commons-unpack", folder / f"{name}.pack", folder / f"{name}.jar"))
-    answers = _run_batch(jobs, scratch)
+    answers = run_batch(jobs, scratch)
     return [_judge(jar, scratch / str(place), options, answers) for place, jar in enumerate(jars)]
 
 
-def _run_batch(jobs, scratch):
+def run_batch(jobs, scratch):
     """By the output's path, `ok` or what was thrown."""
     listed = scratch / "jobs.txt"
     listed.write_text("".join("\t".join(map(str, job)) + "\n" for job in jobs), "utf-8")

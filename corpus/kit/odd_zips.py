@@ -4,6 +4,12 @@ import struct
 import zlib
 from dataclasses import dataclass
 
+from kit.reference_tools import JDK8, TOOLS
+from pack200 import JarError
+from pack200.jar.zip_format import spell_name
+from pack200.system.storage import Storage
+from pack200.tasks.loading import open_zip
+
 _WIDE = 0xFFFF_FFFF
 
 
@@ -25,6 +31,7 @@ class Item:
     gap: bytes = b""
     crc_error: int = 0
     size_error: int = 0
+    stored_size_error: int = 0
     is_wide: bool = False
 
     def stream(self):
@@ -63,7 +70,8 @@ def build(items, order=None, prefix=b"", shifted=False, comment=b"", trailer=b""
 
 def _member(item, offset):
     stream = item.stream()
-    facts = zlib.crc32(item.data) ^ item.crc_error, len(stream), len(item.data) + item.size_error
+    stored_size, size = len(stream) + item.stored_size_error, len(item.data) + item.size_error
+    facts = zlib.crc32(item.data) ^ item.crc_error, stored_size, size
     flags = item.flags | (8 if item.descriptor else 0)
     start = struct.pack("<HHHI", 20, flags, 8 if item.level else 0, item.time)
     name = item.name if item.local_name is None else item.local_name
@@ -101,6 +109,11 @@ def cases(main_class):
         "wrong checksum": having(crc_error=1),
         "size too large": having(size_error=5),
         "size too small": having(size_error=-5),
+        "size too large for any stream": having(size_error=1 << 30),
+        "stream stated past the end": having(stored_size_error=1 << 20),
+        "stream stated without its last zero": having(data=b"", stored_size_error=-1),
+        "bytes after a stream": having(stored_size_error=4, gap=b"more"),
+        "another zip in the comment": build([filler], comment=plain),
         "shared data": build(usual, [0, 1, 2, 2]),
         "directory backwards": build(usual, [2, 1, 0]),
         "launcher": build(usual, prefix=b"#!/bin/sh\n", shifted=True, comment=b"hello"),
@@ -113,3 +126,23 @@ def cases(main_class):
         "foreign stream": having(level="foreign"),
         "wide descriptor": having(descriptor="<4sIQQ"),
     }
+
+
+def seen_by_java(jdks, zips, scratch):
+    """For each JDK, what its `ZipFile` reads of each zip, as a line of `ListZips.java`."""
+    JDK8.run("javac", "-d", scratch, TOOLS / "ListZips.java")
+    for place, data in enumerate(zips):
+        (scratch / str(place)).write_bytes(data)
+    command = ["java", "-cp", scratch, "ListZips", scratch, len(zips)]
+    return [jdk.run(*command).stdout.splitlines() for jdk in jdks]
+
+
+def seen_by_us(data):
+    """The same line, of what `pack` reads."""
+    try:
+        entries = list(open_zip(Storage(data)).jar().entries)
+    except JarError:
+        return "refused"
+    return " ".join(
+        f"{int.from_bytes(spell_name(e.name)):x}:{zlib.crc32(e.data):x}" for e in entries
+    )

@@ -152,10 +152,14 @@ class Directory:
             raise member.damaged(f"has no header at offset {member.header_at}", member.header_at)
         self.prefix_size = min(self.prefix_size, member.header_at)
         member.data_at = member.header_at + _local_size(header, 0)
-        if not 0 <= member.stored_size <= size - member.data_at:
+        if member.data_at > size:
             raise member.damaged("lies outside the file")
-        if not 0 <= member.size <= size * z.MAX_DEFLATE_RATIO:
+        if member.size < 0 or member.stored_size < 0:
             raise member.damaged("has an impossible size")
+        # Java reads a stream until it or the file ends, whatever sizes are stated.
+        member.stored_size = min(member.stored_size, size - member.data_at)
+        if member.size > member.stored_size * z.MAX_DEFLATE_RATIO:
+            member.size = 0
 
 
 def cut_short(file: Storage) -> JarError:
@@ -167,23 +171,21 @@ def cut_short(file: Storage) -> JarError:
 def find_end(file: Storage) -> i64:
     """The offset of the end record, or -1.
 
-    That is the first whose comment, which may hold another, ends the file. Failing that it is the
-    last that has a directory before it, since Java and unzip overlook bytes after a zip.
+    That is the first whose comment ends the file or, as in Java, a later one that has a directory
+    before it. Bytes after a zip are overlooked.
     """
     base: i64 = max(0, file.size - z.END_SIZE - z.MAX_16)
     tail = file.read(base, z.END_SIZE + z.MAX_16)
     found: i64 = -1
-    sound = False
+    is_sound = ends_file = False
     at = 0
     while (at := tail.find(b"PK\5\6", at, max(0, len(tail) - z.END_SIZE + 4))) >= 0:
         after = len(tail) - at - z.END_SIZE - _u16(tail, at + 20)
         size = _u32(tail, at + 12)
         if after >= 0 and (size <= base + at or size == z.MAX_32):
-            if after == 0:
-                return base + at
             follows_one = size != z.MAX_32 and file.read(base + at - size, 4) == b"PK\1\2"
-            if follows_one or not sound:
-                found, sound = base + at, follows_one
+            if follows_one or (not ends_file and (after == 0 or not is_sound)):
+                found, is_sound, ends_file = base + at, follows_one, ends_file or after == 0
         at += 4
     return found
 

@@ -3,6 +3,7 @@
 import io
 import zlib
 from collections.abc import Iterator
+from itertools import chain
 from typing import Final, final
 
 from pack200.errors import JarError, printable
@@ -88,7 +89,8 @@ class ZipReader:
         inflater = zlib.decompressobj(-zlib.MAX_WBITS)
         data = io.BytesIO()
         try:
-            for piece in self.file.pieces(member.data_at, member.stored_size):
+            # Java gives its inflater one more byte.
+            for piece in chain(self.file.pieces(member.data_at, member.stored_size), [b"\0"]):
                 while not inflater.eof and (more := inflater.decompress(piece, PIECE)):
                     data.write(more)
                     self._check_room(member, data.tell())

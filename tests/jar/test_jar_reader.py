@@ -79,7 +79,7 @@ def test_launcher_script_with_either_kind_of_offset(adjusted, zip64, monkeypatch
 
 
 @pytest.mark.parametrize(
-    "comment", [b"hello", b"PACK200 and more", b"x" * 65535, b"PK\5\6" + bytes(18), SIMPLE]
+    "comment", [b"hello", b"PACK200 and more", b"x" * 65535, b"PK\5\6" + bytes(18)]
 )
 def test_comment(comment):
     jar = read_jar(make_zip(("b", TEXT), comment=comment))
@@ -155,8 +155,8 @@ def test_modes(name, system, mode, kept):
         (patched(SIMPLE, size=len(TEXT) + 1), "wrong size|does not inflate"),
         (patched(SIMPLE, size=len(TEXT) - 1), "wrong size"),
         (patched(SIMPLE, size=0, crc=0), "wrong size"),
-        (patched(SIMPLE, size=1 << 30), "impossible size"),
-        (patched(SIMPLE, stored_size=1000), "outside the file"),
+        (patched(SIMPLE, size=1 << 30), "wrong size"),
+        (patched(SIMPLE, stored_size=3), "does not inflate"),
         (patched(SIMPLE, offset=1000), "outside the file"),
         (patched(SIMPLE, offset=1), "no header at offset 1"),
         (patched(SIMPLE, name_size=1000), "too long"),
@@ -176,8 +176,12 @@ def test_refusals_name_their_cause(data, message):
 @pytest.mark.parametrize("field", ["size", "stored_size", "offset"])
 def test_wild_zip64_values(field, value):
     data = make_zip((info("a", extra=struct.pack("<HHq", 0xAAAA, 8, value)), TEXT))
-    with pytest.raises(JarError, match="damaged"):
-        read(patched(data.replace(b"\xaa\xaa", b"\1\0"), **{field: 0xFFFF_FFFF}))
+    data = patched(data.replace(b"\xaa\xaa", b"\1\0"), **{field: 0xFFFF_FFFF})
+    if field == "stored_size" and value > 0:  # the stream's own end counts, as in Java
+        assert read(data)[0].data == TEXT
+    else:
+        with pytest.raises(JarError, match="damaged"):
+            read(data)
 
 
 @pytest.mark.parametrize("prefix", [b"", SCRIPT])
