@@ -11,8 +11,7 @@ from support.packing import attribute, made
 pytestmark = pytest.mark.reference
 
 OPTIONS = {f"effort {effort}": PackOptions(effort=effort) for effort in (1, 5, 9)}
-OPTIONS["no recipe"] = PackOptions(exact=False)  # with one, a tiny jar may only be wrapped
-OPTIONS["segments"] = PackOptions(segment_limit=0, exact=False)
+OPTIONS["segments"] = PackOptions(segment_limit=0)
 
 
 def out_of_order(c):
