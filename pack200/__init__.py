@@ -35,6 +35,7 @@ _EXPORTS = {
     "tasks.roundtrip": ["roundtrip"],
     "tasks.roundtrip.results": ["Problem", "Roundtrip", "Trip", "TripOptions"],
     "tasks.run": ["RunResult", "run"],
+    "tasks.salvage": ["SalvageResult", "salvage"],
     "tasks.unpack": ["UnpackOptions", "UnpackResult", "unpack"],
     "tasks.verify": ["verify"],
     "verifier.results": ["Assumption", "Failure", "Unreadable", "Verification"],
@@ -81,6 +82,8 @@ if TYPE_CHECKING:
     from pack200.tasks.roundtrip.results import TripOptions as TripOptions
     from pack200.tasks.run import RunResult as RunResult
     from pack200.tasks.run import run as run
+    from pack200.tasks.salvage import SalvageResult as SalvageResult
+    from pack200.tasks.salvage import salvage as salvage
     from pack200.tasks.unpack import UnpackOptions as UnpackOptions
     from pack200.tasks.unpack import UnpackResult as UnpackResult
     from pack200.tasks.unpack import unpack as unpack

@@ -3,20 +3,23 @@
 Tasks are reached through the package's own names, each of which loads when it is first used.
 """
 
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
-from typing import Any, Final
+from typing import Any, BinaryIO, Final, cast
 
 import pack200
 from pack200.cli.arguments import is_folder, output_folder, output_name, source_of, target_of
 from pack200.cli.output import Report, about, counted, results, working_on
 from pack200.cli.output.progress import progress_bar
 from pack200.cli.process import FAILURE, SUCCESS
-from pack200.errors import OptionError
+from pack200.errors import ArchiveError, OptionError
 from pack200.limits import DEFAULT_LIMITS, Limits
 from pack200.tasks.names import Wrapper, archive_name, archive_suffix, jar_name
 
 LISTING_HINT: Final = "; `pack200 verify -v` lists them"
+REMEMBERED: Final = 8 << 20  # bytes of standard input
 
 
 def unpack(
@@ -56,9 +59,14 @@ def unpack(
         return _sum_up(report, "unpacked", conversions, results.unpacked_line)
 
     name = output_name(source, target, jar_name)
-    with working_on(source), progress_bar(report, "Unpacking") as progress:
+    given = _Remembering() if source == "-" else source
+    with (
+        working_on(source),
+        _offering_salvage(given, offset, choices, limits),
+        progress_bar(report, "Unpacking") as progress,
+    ):
         result = pack200.unpack(
-            source_of(source),
+            cast("str | BinaryIO", given),
             target_of(name),
             choices,
             offset=offset,
@@ -75,6 +83,33 @@ def unpack(
         results.report_verification(report, result.verification, LISTING_HINT)
     report.say(results.unpacked_line(source, name, result))
     return SUCCESS
+
+
+class _Remembering:
+    """Standard input, whose start is kept so that `_offering_salvage` can look at it again."""
+
+    def __init__(self) -> None:
+        self.start = bytearray()
+        self.fileno = sys.stdin.buffer.fileno
+
+    def read(self, size: int) -> bytes:
+        piece = sys.stdin.buffer.read(size)
+        if len(self.start) < REMEMBERED:
+            self.start += piece
+        return piece
+
+
+@contextmanager
+def _offering_salvage(
+    given: str | _Remembering, offset: int | None, choices: "pack200.UnpackOptions", limits: Limits
+) -> Iterator[None]:
+    try:
+        yield
+    except ArchiveError as error:
+        from pack200.cli.salvaging import offer
+
+        offer(error, given if isinstance(given, str) else bytes(given.start), offset, choices, limits)
+        raise
 
 
 def pack(

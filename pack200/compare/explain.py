@@ -3,7 +3,8 @@
 # Runs interpreted.
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from math import isnan
 from typing import Final
 
@@ -41,11 +42,11 @@ class _Side:
             parts += [label, self._word(style, value, data)]
         return " ".join(filter(None, parts))
 
-    def in_full(self, lines: list[Line], indent: str = "") -> Iterator[str]:
-        """Each line, followed by those under it unless it is a whole member."""
+    def in_full(self, lines: list[Line], indent: str = "", members: bool = False) -> Iterator[str]:
+        """Each line, followed by those under it. A whole member's only with `members`."""
         for line in lines:
             yield indent + self.text(line)
-            if line.title not in ("field", "method"):
+            if members or line.title not in ("field", "method"):
                 yield from self.in_full(line.children, indent + "  ")
 
     def _word(self, style: int, value: int, data: bytes) -> str:
@@ -94,6 +95,12 @@ class _Side:
         arguments = [self._constant(indexes[n], nested=True) for n in range(count)]
         arguments += ["..."] * (len(indexes) > count)
         return f"[{', '.join(arguments)}] by {describe_constant(self.pool, method.handle_index)}"
+
+
+def listing(data: bytes, limits: Limits) -> Callable[[], Iterator[str]]:
+    """Reads a class now, and gives a function that makes all its lines."""
+    side = _Side(data, {}, limits)
+    return partial(side.in_full, side.outline.root.children, members=True)
 
 
 def explain(old: bytes, new: bytes, limits: Limits) -> Iterator[Place]:

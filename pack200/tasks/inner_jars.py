@@ -99,4 +99,5 @@ def is_archive(start: bytes) -> bool:
     """Whether a file that starts with this `SAMPLE` is a Pack200 archive, in any wrapper."""
     if sniff.kind(start) is None:
         return False
-    return sniff.kind(salvage(start, DEFAULT_LIMITS, SAMPLE)[0]) == "archive"
+    bare, _ = salvage(Storage(start), DEFAULT_LIMITS, SAMPLE)
+    return sniff.kind(bare.read(0, SAMPLE)) == "archive"

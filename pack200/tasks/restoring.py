@@ -16,6 +16,8 @@ class Recipe:
     def __init__(self, budget: Budget, is_deep: bool) -> None:
         limits = budget.limits
         self.is_deep = is_deep
+        self.path: list[str] = []
+        """While a deep archive is restored: the zips that hold the entry which is being taken."""
         self._limits = limits
         # Jars inside are made once as themselves, and once more as part of what holds them.
         self._notes = NotesIn(Allowance(limits, "expanded_size", 3 * limits.expanded_size))
@@ -52,7 +54,9 @@ class Recipe:
             return restore_zip(placed(jar.entries, self._notes), jar.prefix, self._notes, threaded)
         from pack200.exact.deep.restorer import DeepRestorer
 
-        return DeepRestorer(jar.entries, self._notes, self._limits, threaded).pieces()
+        restorer = DeepRestorer(jar.entries, self._notes, self._limits, threaded)
+        self.path = restorer.path
+        return restorer.pieces()
 
     def _check_extent(self) -> None:
         if self._is_overrun:

@@ -82,7 +82,7 @@ def unpack(
     """
     limits.validate()
     output = Output(target, source, overwrite)
-    contents = Contents(source, limits, offset, _use(options))
+    contents = Contents(source, limits, offset, use_of(options))
     was_packed = contents.plain is None
     if options.nested or options.verify or options.deflate_hint is not None:
         contents.open_deep()
@@ -128,7 +128,7 @@ def unpack(
     )
 
 
-def _use(options: UnpackOptions) -> Use:
+def use_of(options: UnpackOptions) -> Use:
     if options.like_jdk:
         return Use.NOTHING
     return Use.ALL if options.exact and options.deflate_hint is None else Use.EXTRAS

@@ -50,21 +50,21 @@ class Archive:
 
         With no `user`, it is the jar of stock `unpack200`, which knows nothing of our annex.
         """
-        first = _Contents(self, user, watcher)
+        first = SegmentContents(self, user, watcher)
         entries = self._entries([first], user, watcher)
         return Jar(entries, first.extras.prefix, first.extras.comment)
 
     def _entries(
-        self, waiting: "list[_Contents]", user: AnnexUser | None, watcher: Watcher | None
+        self, waiting: "list[SegmentContents]", user: AnnexUser | None, watcher: Watcher | None
     ) -> Iterator[Entry]:
         """Only `waiting` holds a segment, so that each is freed before the next is read."""
         while waiting:
             while waiting[0].has_more():
-                yield self._entry(waiting[0])
+                yield self.entry(waiting[0])
             if self._pass_end(waiting.pop().segment):
-                waiting.append(_Contents(self, user, watcher))
+                waiting.append(SegmentContents(self, user, watcher))
 
-    def _entry(self, contents: "_Contents") -> Entry:
+    def entry(self, contents: "SegmentContents") -> Entry:
         """The files come first, and then the classes that no stub stood for."""
         segment, classes, place = contents.segment.bands, contents.classes, contents.place
         contents.place += 1
@@ -134,7 +134,7 @@ class Archive:
 
 
 @final
-class _Contents:
+class SegmentContents:
     """The archive's next segment, and how far its entries have been given."""
 
     def __init__(self, archive: Archive, user: AnnexUser | None, watcher: Watcher | None) -> None:

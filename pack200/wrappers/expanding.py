@@ -6,17 +6,18 @@ import lzma
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
+from itertools import chain
 
 from pack200.errors import ArchiveError, LimitError
 from pack200.limits import Limits
-from pack200.system.storage import PIECE
-from pack200.system.stream import Stream
+from pack200.system.storage import PIECE, Storage
+from pack200.system.stream import Stream, chunks
 from pack200.wrappers import sniff
 from pack200.wrappers.framing import Follower
 
 _FIRST_FEED = 256  # decoders copy the input they do not use, so tiny members are fed little
 _LARGEST_FEED = 1 << 16
+_DAMAGED = "wrapper is damaged"
 
 
 def expand(source: Stream, kind: str, limits: Limits, embedded: bool = False) -> Iterator[bytes]:
@@ -43,24 +44,39 @@ def expand(source: Stream, kind: str, limits: Limits, embedded: bool = False) ->
         )
 
 
-def salvage(data: bytes, limits: Limits, size: int) -> tuple[bytes, list[str]]:
+def salvage(
+    file: Storage, limits: Limits, size: int, embedded: bool = False
+) -> tuple[Storage, list[str]]:
     """What can be read under the wrappers of a cut or damaged file, and those wrappers.
 
-    Stops at about `size` bytes.
+    Stops at `size` bytes.
     """
     wrappers: list[str] = []
     for _ in range(limits.wrapper_depth):
-        kind = sniff.kind(data)
+        kind = sniff.kind(file.read(0, sniff.HEAD))
         if kind is None or kind in ("archive", "zip"):
             break
+        file = _readable(file, kind, limits, size, embedded and not wrappers)
         wrappers.append(kind)
-        data = Stream(_readable(expand(Stream(data=data), kind, limits))).take(size)
-    return data, wrappers
+    return file, wrappers
 
 
-def _readable(pieces: Iterator[bytes]) -> Iterator[bytes]:
-    with suppress(ArchiveError, LimitError):
-        yield from pieces
+def _readable(file: Storage, kind: str, limits: Limits, size: int, embedded: bool) -> Storage:
+    """A decoder that meets damage drops what its last feed gave, so that is fed again by bytes."""
+    source = Stream(file.pieces())
+    for _ in range(2):
+        content = Storage()
+        try:
+            for piece in Stream(expand(source, kind, limits, embedded)).pieces(size):
+                content.append(piece)
+        except (ArchiveError, LimitError) as error:
+            if _DAMAGED in str(error):
+                near = max(0, source.offset() - _LARGEST_FEED)
+                last = chunks([file.read(near, _LARGEST_FEED)], 1)
+                source = Stream(chain(file.pieces(0, near), last))
+                continue
+        break
+    return content
 
 
 def _find_member(source: Stream, kind: str) -> bool:
@@ -106,10 +122,8 @@ def _explain(complaint: str, kind: str, offset: int, limits: Limits) -> ArchiveE
     if "Memory usage limit" in complaint:
         return limits.exceeded("lzma_memory")
     if "data check" in complaint or "length check" in complaint:
-        return ArchiveError(f"the {kind} wrapper is damaged: wrong checksum")
+        return ArchiveError(f"the {kind} {_DAMAGED}: wrong checksum")
     cause = complaint.rpartition(": ")[2].lower()
     if kind == "xz" and cause == "corrupt input data":  # liblzma does not tell them apart
         cause = "corrupt data or wrong checksum"
-    return ArchiveError(
-        f"the {kind} wrapper is damaged before offset {offset}: {cause}", offset=offset
-    )
+    return ArchiveError(f"the {kind} {_DAMAGED} before offset {offset}: {cause}", offset=offset)

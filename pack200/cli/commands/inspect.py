@@ -1,9 +1,11 @@
 """`pack200 inspect`."""
 
+import json
 import shutil
 import sys
 import textwrap
-from dataclasses import asdict, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Final
 
 import click
@@ -35,32 +37,66 @@ EIGHTHS: Final = " ▏▎▍▌▋▊▉█"
     epilog=options.examples(
         "pack200 inspect app.pack.gz",
         "pack200 inspect --band cp_Method_desc app.pack.gz",
-        "pack200 inspect --json app.pack.gz",
+        "pack200 inspect --class com.example.Main app.pack.gz",
+        "pack200 inspect Main.class",
+        "pack200 inspect setup.exe     # finds the archives in it",
     )
 )
 @click.argument("source", metavar="FILE")
 @click.option("--band", metavar="NAME", help="Print this band's values, with references resolved.")
+@click.option(
+    "--class", "class_name", metavar="NAME", help="Print this class's members and instructions."
+)
 @options.json_option
 @options.offset_option
 @options.limits_option
 @options.report_options
 def command(
-    source: str, band: str | None, as_json: bool, offset: int | None, limits: Limits, report: Report
+    source: str,
+    band: str | None,
+    class_name: str | None,
+    as_json: bool,
+    offset: int | None,
+    limits: Limits,
+    report: Report,
 ) -> None:
     """Show how an archive is made, and where its bytes go.
 
     For a damaged archive it shows all that comes before the fault, and the exit status is 1.
+    A class file is listed, and any other file is searched for archives.
     """
     with working_on(source):
-        found = inspect(source_of(source), band=band, offset=offset, limits=limits)
+        found = inspect(
+            source_of(source), band=band, class_name=class_name, offset=offset, limits=limits
+        )
         if band is not None:
             _show_band(found, band, as_json)
+        elif found.listing is not None and as_json:
+            _stream_json({"entry": found.listing.entry, "lines": iter(found.listing)})
+        elif found.listing is not None:
+            for line in found.listing:
+                show(line)
         elif as_json:
-            show_json(asdict(found))
+            _stream_json({**vars(found), "segments": iter(found.segments)})
         else:
             _show_archive(label(source), found, verbose=report.verbosity > 0)
         if found.fault:
             raise ArchiveError(found.fault)
+
+
+def _stream_json(document: dict[str, object]) -> None:
+    """As `show_json`, but an iterator is a list that is never held, with one item on each line."""
+    encode = json.JSONEncoder(default=vars).encode
+    for number, (key, value) in enumerate(document.items()):
+        print("," if number else "{", f"  {encode(key)}: ", sep="\n", end="")
+        if isinstance(value, Iterator):
+            print("[", end="")
+            for place, item in enumerate(value):
+                sys.stdout.write(f"{',' if place else ''}\n    {encode(item)}")
+            print("\n  ]", end="")
+        else:
+            print(encode(value), end="")
+    print("\n}")
 
 
 def _show_band(found: Inspection, name: str, as_json: bool) -> None:
@@ -97,18 +133,51 @@ def _value_text(band: str, value: int | str | None) -> str:
 
 def _show_archive(name: str, found: Inspection, verbose: bool) -> None:
     show(f"{name}: {byte_size(found.size)}")
+    if found.embedded:
+        _show_embedded(found)
+        if not found.bare_size:
+            return
+        show()
     _field("wrappers", ", ".join(found.wrappers) or "none")
     kind = "a plain jar" if found.plain_jar else counted(len(found.segments), "segment")
     entries = "" if found.fault else f", {counted(found.entries, 'entry', 'entries')}"
     _field("content", f"{byte_size(found.bare_size)}, {kind}{entries}")
+    if found.recipe_size:
+        _field("recipe", _recipe_line(found))
     for number, segment in enumerate(found.segments, 1):
         show()
         show(f"Segment {number}, at offset {segment.offset:,}")
-        if segment.version:
+        if number > 1 and _described(segment) == _described(found.segments[number - 2]):
+            show("  as the last")
+        elif segment.version:
             _show_segment(segment, verbose)
     if bands := _summed([band for segment in found.segments for band in segment.bands]):
         show()
         _show_chart(bands)
+
+
+def _show_embedded(found: Inspection) -> None:
+    _field("inside", counted(len(found.embedded), "archive"))
+    show()
+    show(f"{'Offset':>12} {'In hex':>12} {'Size':>12}  Wrapper  Version")
+    for each in found.embedded:
+        size = "damaged" if each.size is None else each.size
+        wrapper = each.wrapper or "none"
+        show(f"{each.offset:>12} {each.offset:>#12x} {size:>12}  {wrapper:7}  {each.version}")
+    show()
+    show("Give an offset to unpack, list, extract or inspect, with --offset.")
+
+
+def _recipe_line(found: Inspection) -> str:
+    whole = sum(band.compressed for segment in found.segments for band in segment.bands)
+    kind = "deep and exact" if found.deep else "exact" if found.exact else "exact classes only"
+    cost = f"{byte_size(found.recipe_compressed)} deflated ({found.recipe_compressed / whole:.1%})"
+    return f"{kind}; {byte_size(found.recipe_size)} raw, {cost}"
+
+
+def _described(segment: SegmentReport) -> tuple[object, ...]:
+    named = segment.layouts, segment.classes_as_files
+    return segment.version, segment.option_bits, segment.header, segment.pools, named
 
 
 def _show_segment(segment: SegmentReport, verbose: bool) -> None:

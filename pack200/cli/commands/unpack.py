@@ -24,6 +24,7 @@ from pack200.tasks.unpack import UnpackOptions
 @click.option("--nested", is_flag=True, help="Also unpack entries named *.pack.gz.")
 @click.option("--no-exact", is_flag=True, help="Give the classes that the JDK's unpack200 would.")
 @click.option("--verify", is_flag=True, help="Verify the classes; if one fails, write no jar.")
+@click.option("--salvage", is_flag=True, help="Save what can be saved of a damaged archive.")
 @click.option(
     "-H",
     "--deflate-hint",
@@ -43,6 +44,7 @@ def command(
     nested: bool,
     no_exact: bool,
     verify: bool,
+    salvage: bool,
     deflate_hint: str,
     offset: int | None,
     force: bool,
@@ -57,4 +59,8 @@ def command(
     choices = UnpackOptions(
         parse_deflate_hint(deflate_hint), nested=nested, verify=verify, exact=not no_exact
     )
+    if salvage:
+        from pack200.cli.salvaging import save
+
+        return save(report, source, target, choices, offset, force, limits)
     return plain.unpack(report, source, target, choices, offset, force, workers, limits)

@@ -18,6 +18,8 @@ class DeepRestorer:
     def __init__(
         self, carried: Iterator[Entry], notes: NotesIn, limits: Limits, threaded: bool
     ) -> None:
+        self.path: list[str] = []
+        """The zips that hold the entry which is being taken, from the outside in."""
         self._carried = carried
         self._notes = notes
         self._limits = limits
@@ -68,7 +70,10 @@ class DeepRestorer:
         if step == steps.ITSELF:
             return entry
         if step == steps.OPENED:
-            return entry.replace(data=Stream(self._zip(depth + 1)).rest())
+            self.path.append(entry.name)
+            data = Stream(self._zip(depth + 1)).rest()
+            self.path.pop()
+            return entry.replace(data=data)
         if step != steps.REPEATED or not 0 <= number < len(self._kept):
             raise damaged("holds an impossible step")
         self._next_repeat = number + 1

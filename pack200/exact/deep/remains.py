@@ -1,0 +1,61 @@
+"""What is whole of a deep archive's file, when the entries or the recipe stop too soon."""
+
+# Runs interpreted.
+
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+
+from pack200.errors import ArchiveError
+from pack200.exact.deep import digests, steps
+from pack200.exact.deep.restorer import DeepRestorer
+from pack200.exact.streams import STORED
+from pack200.exact.zips import Placement, placed
+from pack200.jar import zip_format as z
+from pack200.jar.model import Entry
+
+_UNIX = 3
+_DEFLATED = 8
+
+
+class Remains(DeepRestorer):
+    """Gives the outermost members, up to the first that cannot be made. Ask `is_tar` first."""
+
+    def is_tar(self) -> bool:
+        return self._notes.steps.number() == steps.TAR
+
+    def tar_pieces(self) -> Iterator[bytes]:
+        try:
+            yield from self._tar()
+        except ArchiveError:
+            yield bytes(2 * steps.BLOCK)
+
+    def zip_entries(self) -> Iterator[Entry]:
+        has_digests = self._notes.steps.number()
+        self._notes.forms.number()  # the shift and the lead are of no use without the rest
+        self._notes.forms.counted()
+        found: list[Entry] = []
+        with suppress(ArchiveError):
+            for member in placed(self._members(0), self._notes):
+                found += self._as_in_zip(*member)
+                if not has_digests:
+                    yield from found
+                    found.clear()
+        for entry in digests.turn(found, False):
+            # Stars are left where the digest was that of a lost member.
+            if not (entry.name.startswith("META-INF/") and b": " + b"*" * 20 in entry.data):
+                yield entry
+
+    def _as_in_zip(self, entry: Entry, placement: Placement) -> Iterator[Entry]:
+        """Nothing, for a member that was carried as a stream which cannot be inflated."""
+        record, data = placement.central.ljust(z.CENTRAL_HEADER_SIZE), entry.data
+        is_encrypted, method = record[8] & 1, record[10]
+        if placement.level == STORED and (method or is_encrypted):
+            inflater = zlib.decompressobj(-zlib.MAX_WBITS)
+            with suppress(zlib.error):
+                data = inflater.decompress(data, self._notes.allowance.left + 1)
+            self._notes.allowance.spend(len(data))
+            if is_encrypted or method != _DEFLATED or not inflater.eof:
+                return
+        mode = z.kept_mode(int.from_bytes(record[40:42], "little")) if record[5] == _UNIX else 0
+        yield entry.replace(data=data, deflate=method != 0, mode=mode)
