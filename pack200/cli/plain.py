@@ -108,7 +108,9 @@ def _offering_salvage(
     except ArchiveError as error:
         from pack200.cli.salvaging import offer
 
-        offer(error, given if isinstance(given, str) else bytes(given.start), offset, choices, limits)
+        offer(
+            error, given if isinstance(given, str) else bytes(given.start), offset, choices, limits
+        )
         raise
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import accumulate, chain, islice
+from itertools import accumulate, chain, islice, pairwise
 from typing import Final
 
 from pack200.classfile import mutf8
@@ -100,10 +100,7 @@ class Wreck:
             if self._seeker.spent > _MOST_READINGS * size:
                 self.losses.append(f"too much is damaged to look on after offset {start}")
                 return
-            # Bytes may have gone or come. An archive among this one's files is no segment of it.
-            after = reading.segment.files_start if reading.segment else start + 1
-            inner = reading.file_starts()
-            start = next((at for at in starts if at >= after and at not in inner), size)
+            start = reading.successor(starts) or size
             if reading.segment and start < end:
                 self.losses.append(f"the segment at offset {reading.offset} has lost some bytes")
             elif reading.segment and start > end:
@@ -176,12 +173,18 @@ class _Reading(Watcher):
         """Where it says that it ends, or 0."""
         return self.segment.end() if self.segment else self.stated.end
 
-    def file_starts(self) -> set[int]:
-        if self.segment is None:
-            return set()
-        bands = self.segment.bands.files
-        sizes = [size for place in range(bands.name.size) if (size := bands.size(place))]
-        return set(list(accumulate(sizes, initial=self.segment.files_start))[:-1])
+    def successor(self, starts: Iterator[int]) -> int | None:
+        """Bytes may have gone or come, so any later start will do, but for an archive it holds."""
+        ends: dict[int, int] = {}
+        if self.segment is not None:
+            bands = self.segment.bands.files
+            sizes = map(bands.size, range(bands.name.size))
+            ends = dict(pairwise(accumulate(sizes, initial=self.segment.files_start)))
+        least = self.offset + 1
+        for start in starts:
+            if start >= least and (least := ends.get(start, start)) == start:
+                return start
+        return None
 
     def _use_annex(self, segment: ReadSegment) -> tuple[annex.Extras, Finisher | None]:
         self.segment = segment

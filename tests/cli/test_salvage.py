@@ -108,7 +108,7 @@ def test_a_cut_in_the_files_spares_the_original_classes(save):
 def test_the_segments_around_a_damaged_one(save, number, part):
     segment, lost = segments(STOCK)[number]
     at = segment.offset + {"magic": 0, "header": 6, "bands": 40, "gap": 40}[part]
-    damaged = STOCK[:at] + STOCK[at + 99 :] if part == "gap" else spoiled(STOCK, at, 9)
+    damaged = STOCK[:at] + STOCK[at + 9 :] if part == "gap" else spoiled(STOCK, at, 9)
     files, err = save(damaged)
     whole = fixtures.files(api.unpack(STOCK).data)
     assert files == {name: data for name, data in whole.items() if name not in lost}
