@@ -1,5 +1,6 @@
 """The JDK's documented command lines, given to the JDK's tools and to ours."""
 
+import re
 import shlex
 import shutil
 import zipfile
@@ -161,6 +162,12 @@ def test_repack_sign_pack_unpack_verify(stock, jdk11, tmp_path):
     assert "jar verified" in jdk11.run("jarsigner", "-verify", jar).stdout
 
 
+def travelling(*arguments):
+    """How many classes our `pack200` says that it sent as files."""
+    said = spawn("pack200", *arguments, check=True).stderr.decode()
+    return int(re.search(r"(\d+) classes travel", said)[1])
+
+
 def awkward_classes():
     """Each meets a choice that the JDK's packer makes otherwise than ours."""
     kinds = ["NaNs keep their bits", "source files", "inner names", "any class version"]
@@ -177,10 +184,9 @@ def awkward_classes():
 def test_either_tool_may_pack_what_the_jdk_form_repacked(stock, jdk11, tmp_path, flags):
     jar = tmp_path / "app.jar"
     jar.write_bytes(make_jar(awkward_classes()))
-    spawn("pack200", "--repack", *flags, jar, check=True)
+    left_alone = travelling("--repack", *flags, jar)
     jdk11.sign(jar)
     rebuilt = stock.unpack(stock.pack(jar, tmp_path / "theirs.pack", *flags), tmp_path / "out.jar")
     assert fixtures.files(rebuilt) == fixtures.files(jar)
-    said = spawn("pack200", "-g", *flags, tmp_path / "ours.pack", jar, check=True).stderr.decode()
+    assert travelling("-g", *flags, tmp_path / "ours.pack", jar) <= left_alone
     assert fixtures.files(stock.unpack(tmp_path / "ours.pack", rebuilt)) == fixtures.files(jar)
-    assert "as in the JDK" in said and "signed" not in said
