@@ -172,10 +172,11 @@ class Nesting:
             self._claim(-negated, this)
 
     def _claim(self, row: i64, this: i64) -> None:
-        if row >= 0 and not self._entered.at(row):
-            if self._names.outer(self._numbers.at(row)) == this:
-                self._entered.values[row] = 1
-                self.own.put(row)
+        if row < 0 or self._entered.at(row):
+            return
+        if self._names.outer(self._numbers.at(row)) == this:
+            self._entered.values[row] = 1
+            self.own.put(row)
 
     def _number(self, node: i64) -> i64:
         if self._graph.pools.at(node) != pools.CLASS:

@@ -63,7 +63,8 @@ _ASM_5: Final = Walk(ASM, _COPIED.replace("Signature head", "head"))
 _SCALA: Final = Walk(ASM, f"{_READ} {_COMPUTED}", True)
 _KOTLIN: Final = Walk(
     ASM,
-    f"{_DECLARATION} EnclosingMethod method field {_ANNOTATIONS} InnerClasses SourceFile {_COMPUTED}",
+    f"{_DECLARATION} EnclosingMethod method field {_ANNOTATIONS} InnerClasses SourceFile "
+    f"{_COMPUTED}",
     True,
 )
 
@@ -319,7 +320,7 @@ class Walker:
         if pool <= pools.DOUBLE:
             constant = graph.ids.at(node)
             bits = int(graph.constants.first(constant)) + (1 << 31) << 32
-            return (bits | int(graph.constants.second(constant)) & 0xFFFF_FFFF).to_bytes(8, "big")
+            return (bits | int(graph.constants.second(constant) & 0xFFFF_FFFF)).to_bytes(8, "big")
         if pool == pools.BOOTSTRAP_METHOD:
             return b""
         links = range(graph.first_link(node), graph.end_link(node))
