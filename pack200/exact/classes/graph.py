@@ -46,7 +46,7 @@ class Graph:
         self.recent: Final = IntList()  # the constants that were last spare, the latest first
         self.stepped: i64 = 0
         self._budget: Final = budget
-        self._first_defined: Final = constants.count()
+        self.first_defined: Final = constants.count()  # the first constant that the record adds
         self._last_used = zeros(0)  # by constant
         self._framed: Final = IntList()  # by node: whether a frame has referred to it
         self._habits: Final = zeros(2)  # the last choice for a MethodType, and in a frame
@@ -55,7 +55,7 @@ class Graph:
 
     def forget(self) -> None:
         self.recent.size = 0
-        self.stepped = self._first_defined - 1
+        self.stepped = self.first_defined - 1
         self._habits[0] = self._habits[1] = LAST_USED
 
     def count(self) -> i64:
@@ -84,17 +84,16 @@ class Graph:
     def build(self, draft: Draft, outline: Outline, answers: Answers) -> None:
         self._start(draft)
         asking = answers.may_copy()
+        start: i64 = 0
         for piece in range(draft.piece_count()):
-            start = draft.first_gap(piece)
-            end = draft.first_gap(piece + 1)
             role = outline.roles.at(piece)
-            if role == roles.BOOTSTRAP_METHODS:  # its rows are written afresh from the nodes
-                for link in range(start + 1, end):
-                    self.links.values[link] = 0
             if role == roles.BOOTSTRAP_METHODS or role == roles.FRAMES:
-                end = start + 1
-            for link in range(start, end):
-                self._resolve(link, asking, answers)
+                self._resolve(start, draft.first_gap(piece) + 1, asking, answers)
+                start = draft.first_gap(piece + 1)
+            if role == roles.BOOTSTRAP_METHODS:  # its rows are written afresh from the nodes
+                for link in range(draft.first_gap(piece) + 1, start):
+                    self.links.values[link] = 0
+        self._resolve(start, self._resolved, asking, answers)
         self._resolve_parts(asking, answers)
         for piece in range(draft.piece_count()):
             if outline.roles.at(piece) == roles.FRAMES:
@@ -108,11 +107,15 @@ class Graph:
     def _start(self, draft: Draft) -> None:
         for node in range(1, self.count()):
             self._last_used[self.ids.at(node)] = 0
-        self.links.size = self.spares.size = 0
+        self.spares.size = 0
         self._resolved = draft.gaps.size >> 1
+        self.links.reserve(self._resolved)
+        self.links.size = self._resolved
+        links = self.links.values
+        gaps = draft.gaps.values
         for gap in range(self._resolved):
-            constant = draft.gap_constant(gap)
-            self.links.put(constant if constant > 0 else -constant)
+            constant = gaps[2 * gap + 1]
+            links[gap] = constant if constant > 0 else -constant
         for column in (self.ids, self.pools, self.rings, self._link_ends, self._framed):
             column.size = 0
             column.put(0)
@@ -127,19 +130,23 @@ class Graph:
 
     def _resolve_parts(self, asking: bool, answers: Answers) -> None:
         while self._resolved < self.links.size:
-            self._resolve(self._resolved, asking, answers)
-            self._resolved += 1
+            start = self._resolved
+            self._resolved = self.links.size
+            self._resolve(start, self._resolved, asking, answers)
 
-    def _resolve(self, link: i64, asking: bool, answers: Answers) -> None:
-        constant = self.links.at(link)
-        node = i64(self._last_used[constant])
-        if not node:
-            node = self._add(constant, link, answers)
-        elif self.pools.at(node) == pools.METHOD_TYPE:  # ecj makes one for each use
-            node = self._choose(link, node, 0, answers)
-        elif asking:
-            node = self._choose(link, node, -1, answers)
-        self.links.values[link] = i32(node)
+    def _resolve(self, start: i64, end: i64, asking: bool, answers: Answers) -> None:
+        links = self.links
+        last_used = self._last_used
+        for link in range(start, end):
+            constant = links.at(link)
+            node = i64(last_used[constant])
+            if not node:
+                node = self._add(constant, link, answers)
+            elif self.pools.at(node) == pools.METHOD_TYPE:  # ecj makes one for each use
+                node = self._choose(link, node, 0, answers)
+            elif asking:
+                node = self._choose(link, node, -1, answers)
+            links.values[link] = i32(node)
 
     def _resolve_in_frame(self, link: i64, answers: Answers) -> None:
         """Up to javac 8, frames have their own copy of each Class that is no array."""

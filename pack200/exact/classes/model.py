@@ -5,7 +5,6 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from pack200.exact.classes import outline as roles
-from pack200.exact.classes import walks
 from pack200.exact.classes.graph import Graph
 from pack200.exact.classes.nesting import Nesting
 from pack200.exact.classes.numbering import Numbering
@@ -25,7 +24,7 @@ class Model:
         outline = Outline(constants)
         graph = Graph(constants, budget)
         nesting = Nesting(graph)
-        walker = Walker(outline, graph)
+        walker = Walker(outline, graph, nesting)
         self.style: i64 = 0
         self.outline: Final = outline
         self.graph: Final = graph
@@ -52,17 +51,17 @@ class Model:
         numbering.allow_steps()
         self.graph.list_bootstrap_methods()
         numbering.permute(self.graph.bootstrap_methods, False, answers)
-        by_javac = rows_walk.family != walks.SORTED
-        if by_javac and nesting.count():
+        if rows_walk is not None and nesting.count():
             nesting.guess_own(draft, self.outline)
             numbering.permute(nesting.own, True, answers)
         nesting.restart()
-        walked = by_javac and walk is rows_walk
-        if walked or (by_javac and nesting.count() > 1):
-            self._run(draft, rows_walk, answers if walked else None)
+        if walk is rows_walk:
+            self._run(draft, walk, answers)
+        elif rows_walk is not None and nesting.count() > 1:
+            self._run(draft, rows_walk, None)
         nesting.close()
         numbering.permute(nesting.order, True, answers)
-        if not walked:
+        if walk is not rows_walk:
             self._run(draft, walk, answers)
 
     def _run(self, draft: Draft, walk: Walk, answers: Answers | None) -> None:

@@ -69,6 +69,7 @@ class Numbering:
                 continue
             self._states.values[node] |= i32(_PLACED)
             self.order.put(node)
+            self.pending.size -= 1
             if walk.family == walks.JAVAC and self._nesting.is_open():
                 self._enter_placed(node)
 
@@ -126,21 +127,22 @@ class Numbering:
             end -= 1
 
     def _next_root(self) -> None:
-        roots = self.roots
-        states = self._states
-        start = at = self.cursor if self.cursor < roots.size else i64(0)
-        root = roots.at(at)
-        while root >= 0 and states.at(root) == _PLACED | _VISITED and at + 1 < roots.size:
+        roots = self.roots.values
+        states = self._states.values
+        last = self.roots.size - 1
+        start = at = self.cursor if self.cursor <= last else i64(0)
+        root = i64(roots[at])
+        while root >= 0 and states[root] == _PLACED | _VISITED and at < last:
             at += 1
-            root = roots.at(at)
+            root = i64(roots[at])
         self._spend(at - start)
         self.cursor = at + 1
         nesting = self._nesting
         entered = nesting.order.size
         if root > 0:
-            if not states.at(root) & _VISITED and self._graph.pools.at(root) == pools.UTF8:
+            if not states[root] & _VISITED and self._graph.pools.at(root) == pools.UTF8:
                 self._enter(root)
-            states.values[root] |= i32(_VISITED)
+            states[root] |= i32(_VISITED)
             self.expand(root)
         elif root == walks.WAITING_PARTS:
             if self.walk.family == walks.OLD_JAVAC and self._scanned < self.order.size:
@@ -199,7 +201,7 @@ class Numbering:
                 row = self._nesting.row_of(node) if self._nesting.count() else i64(-1)
                 if row >= 0 and self._nesting.node(row, 0) == node:
                     pending.put(self._nesting.node(row, 1))
-                if row >= 0 and self._nesting.node(row, 0) != node:
+                else:  # an array, or a frame's copy
                     self._enter(node)
                 pending.put(graph.part(node, 0))
                 self._enter(node)

@@ -18,7 +18,7 @@ ROLES: Final = """
     RuntimeVisibleTypeAnnotations RuntimeInvisibleTypeAnnotations RuntimeVisibleParameterAnnotations
     RuntimeInvisibleParameterAnnotations SourceFile SourceDebugExtension EnclosingMethod NestHost
     NestMembers Record PermittedSubclasses BootstrapMethods InnerClasses ScalaInlineInfo ScalaSig
-    Scala
+    Scala self
 """.split()  # noqa: SIM905
 _ROLE_COUNT: Final[i64] = len(ROLES)
 HEAD: Final = 0  # also the pieces that are only a count
@@ -29,15 +29,19 @@ CODE: Final = 5
 LOCALS: Final = 7
 LOCAL_TYPES: Final = 8
 FRAMES: Final = 9
+SIGNATURE: Final = 15
 NEST_MEMBERS: Final = 26
 BOOTSTRAP_METHODS: Final = 29
 INNER_CLASSES: Final = 30
+SELF: Final = 34  # no piece, but the rows of InnerClasses up to the class's own
 
 # The kind of piece decides these roles, whatever an attribute is called.
 _BY_KIND: Final = bytes(
     [HEAD, FIELD, METHOD, CODE, OTHER, OTHER, INNER_CLASSES, BOOTSTRAP_METHODS, HEAD, HEAD]
 )
-_BY_NAME: Final = {name.encode(): role for role, name in enumerate(ROLES) if role not in _BY_KIND}
+_BY_NAME: Final = {
+    name.encode(): role for role, name in enumerate(ROLES[:SELF]) if role not in _BY_KIND
+}
 _MOST_SORTED: Final = 32  # sorting is quadratic
 
 

@@ -20,6 +20,7 @@ from pack200.limits import Limits
 _EMPTY_RECORD: Final = b"\0"
 _ANY_COST: Final = 1 << 40
 _CHANGE_COST: Final = 2  # costs are roughly bytes
+_FIRST_PATIENCE: Final = 24
 
 
 @final
@@ -37,6 +38,9 @@ class ClassRecorder:
         self._catalogue: Final = Catalogue(own, restorer.record)
         self._wholes: Final = BytesWriter()
         self._styles: Final = list(range(len(STYLES)))  # the last used first
+        self._debt: i64 = 0  # the cost since other styles were last tried
+        self._patience: i64 = _FIRST_PATIENCE  # the debt at which they are tried again
+        self._usual: i64 = 0  # the cost for 256 nodes, when trying them last gained nothing
 
     def add(self, draft: Draft, original: bytes) -> None:
         """To be called for each of the segment's classes, in order."""
@@ -75,32 +79,40 @@ class ClassRecorder:
         self._record.put_head()
 
     def _choose_style(self, draft: Draft, witness: Witness) -> i64:
-        """Leaves that style's answers written."""
-        best = self._model.style
-        fair = 6 + self._model.graph.count() // 32
-        least = self._try(draft, best, 4 * fair, witness)
-        if least <= fair:
-            return best
-        most = 4 * fair
-        first = best
-        last = best
-        while True:
-            for style in self._styles:
-                if style != first or most > 4 * fair:
-                    extra = _CHANGE_COST if style != first else 0
-                    cost = self._try(draft, style, min(most, least - extra - 1), witness) + extra
-                    last = style
-                    if cost < least:
-                        best, least = style, cost
-            if least < _ANY_COST or most >= _ANY_COST:
-                break
-            most = _ANY_COST if most > 16 * fair else 8 * most
-        if least >= _ANY_COST:
+        """Leaves that style's answers written. Trying all is slow, so it must have a reason."""
+        style = self._model.style
+        nodes = self._model.graph.count()
+        fair = 6 + (8 + 3 * self._usual // 2) * nodes // 256
+        cost = self._try(draft, style, 4 * fair, witness)
+        if cost <= fair and (cost <= _CHANGE_COST or self._debt + cost <= self._patience):
+            self._debt += cost
+            self._usual -= (self._usual + 15) // 16
+            return style
+        best = self._search(draft, cost, 4 * fair, witness)
+        cost = self._try(draft, best, _ANY_COST, witness)
+        if cost == _ANY_COST:
             raise unlike()
-        if last != best:
-            self._try(draft, best, _ANY_COST, witness)
+        self._debt = 0
+        self._patience = 2 * self._patience if best == style else i64(_FIRST_PATIENCE)
+        self._usual = 256 * cost // nodes if best == style or cost > fair else i64(0)
         self._styles.remove(best)
         self._styles.insert(0, best)
+        return best
+
+    def _search(self, draft: Draft, least: i64, most: i64, witness: Witness) -> i64:
+        """The cheapest style or, if all cost over `most`, the one that gets furthest for that."""
+        placed = self._model.numbering.order
+        best = current = self._model.style
+        furthest = placed.size
+        for style in self._styles:
+            if style != current and least > _CHANGE_COST:
+                cost = self._try(draft, style, min(most, least - _CHANGE_COST - 1), witness)
+                if cost + _CHANGE_COST < least:
+                    best = style
+                    least = cost + _CHANGE_COST
+                elif least == _ANY_COST and placed.size > furthest:
+                    best = style
+                    furthest = placed.size
         return best
 
     def _try(self, draft: Draft, style: i64, most: i64, witness: Witness) -> i64:

@@ -26,10 +26,10 @@ class ClassRestorer:
     def __init__(self, record: bytes, constants: Constants, budget: Budget) -> None:
         parsed = Record()
         parsed.read(record)
-        own = constants.copy()
-        define(own, parsed)
+        model = Model(constants.copy(), budget)
+        define(model.graph.constants, parsed)
         self.record: Final = parsed
-        self.model: Final = Model(own, budget)
+        self.model: Final = model
         self._answers: Final = Answers(parsed)
         self._output: Final = budget.output
         self._indexes: Final = IntList()  # by node
@@ -71,6 +71,8 @@ class ClassRestorer:
     def _write_pool(self, draft: Draft) -> None:
         graph = self.model.graph
         order = self.model.numbering.order
+        if graph.bootstrap_methods.size > 0xFFFF:
+            raise Misfit("it has too many bootstrap methods")
         self._indexes.reserve(graph.count())
         indexes = self._indexes.values
         for row in range(graph.bootstrap_methods.size):
@@ -96,9 +98,10 @@ class ClassRestorer:
 
     def _write_body(self, draft: Draft) -> None:
         outline = self.model.outline
-        links = self.model.graph.links
+        links = self.model.graph.links.values
+        indexes = self._indexes.values
         for gap in range(draft.gaps.size >> 1):
-            draft.fill(gap, self._indexes.at(links.at(gap)))
+            draft.fill(gap, i64(indexes[i64(links[gap])]))
         body = draft.body.getvalue()
         file = self._file
         start: i64 = 0  # pieces that follow each other are copied at once
@@ -130,8 +133,6 @@ class ClassRestorer:
     def _write_bootstrap_methods(self) -> None:
         graph = self.model.graph
         rows = graph.bootstrap_methods
-        if rows.size > 0xFFFF:
-            raise Misfit("it has too many bootstrap methods")
         table = BytesWriter()
         write_u16_be(table, u16(rows.size))
         for row in range(rows.size):

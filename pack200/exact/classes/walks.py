@@ -9,8 +9,9 @@ from pack200.classfile.reader import ACC_SYNTHETIC
 from pack200.classfile.stackmap import ITEM_OBJECT, StackMap
 from pack200.exact.classes import outline as roles
 from pack200.exact.classes.graph import Graph
+from pack200.exact.classes.nesting import Nesting
 from pack200.exact.classes.outline import ROLES, Outline
-from pack200.format import pools
+from pack200.exact.classes.sorting import Sorter
 from pack200.format.draft import Draft
 from pack200.ints import IntList, lowest_bit
 
@@ -19,7 +20,8 @@ OLD_JAVAC: Final = 0  # up to 12: the parts wait until all else is numbered
 JAVAC: Final = 1  # breadth first
 ECJ: Final = 2  # depth first
 ASM: Final = 3  # the parts first
-SORTED: Final = 4
+PROGUARD: Final = 4
+REPACKED: Final = 5  # by the JDK's Pack200, as signed jars often are
 
 # Roots that are no nodes, and stand for what is known only when the walk gets there.
 OWN_ROWS: Final = -1
@@ -27,7 +29,8 @@ ALL_ROWS: Final = -2
 WAITING_PARTS: Final = -3
 
 _CODE_START: Final = 14  # in the attribute
-_LAST: Final = 40
+_LAST: Final = 40  # the step of a role that a walk does not name
+_BEFORE_LAST: Final = (1 << _LAST) - 1
 
 
 @final
@@ -41,56 +44,64 @@ class Walk:
         self.arguments_first: Final = arguments_first  # of bootstrap methods, before the handle
 
 
-_ANNOTATIONS: Final = (
-    "RuntimeVisibleAnnotations RuntimeInvisibleAnnotations RuntimeVisibleTypeAnnotations "
-    "RuntimeInvisibleTypeAnnotations RuntimeVisibleParameterAnnotations "
-    "RuntimeInvisibleParameterAnnotations"
-)
 _DECLARATION: Final = "Signature head ConstantValue Exceptions MethodParameters AnnotationDefault"
+_OTHER_ANNOTATIONS: Final = (
+    "RuntimeVisibleTypeAnnotations RuntimeInvisibleTypeAnnotations "
+    "RuntimeVisibleParameterAnnotations RuntimeInvisibleParameterAnnotations"
+)
+_ANNOTATIONS: Final = f"RuntimeVisibleAnnotations RuntimeInvisibleAnnotations {_OTHER_ANNOTATIONS}"
 _READ: Final = (
     f"{_DECLARATION} SourceFile NestHost EnclosingMethod {_ANNOTATIONS} NestMembers "
     "PermittedSubclasses InnerClasses Record field method"
 )
 _COPIED: Final = f"{_READ} Code+StackMapTable LocalVariableTable"
 _COMPUTED: Final = "Code LocalVariableTable StackMapTable"
-
-JAVAC_8: Final = Walk(OLD_JAVAC)
-JAVAC_17: Final = Walk(JAVAC)
-JAVAC_21: Final = Walk(JAVAC, arguments_first=True)
-BY_NAME: Final = Walk(SORTED)
-_ASM: Final = Walk(ASM, _COPIED, True)
-_ASM_5: Final = Walk(ASM, _COPIED.replace("Signature head", "head"))
-_SCALA: Final = Walk(ASM, f"{_READ} {_COMPUTED}", True)
-_KOTLIN: Final = Walk(
-    ASM,
-    f"{_DECLARATION} EnclosingMethod method field {_ANNOTATIONS} InnerClasses SourceFile "
-    f"{_COMPUTED}",
-    True,
+_KOTLIN: Final = (
+    f"{_DECLARATION} EnclosingMethod method field RuntimeVisibleAnnotations InnerClasses "
+    f"SourceFile RuntimeInvisibleAnnotations {_OTHER_ANNOTATIONS} {_COMPUTED}"
+)
+_GROOVY: Final = (
+    f"{_DECLARATION} SourceFile NestHost self EnclosingMethod {_ANNOTATIONS} Record field method "
+    f"InnerClasses NestMembers PermittedSubclasses {_COMPUTED}"
 )
 
-# A style is a walk for the pool, and the walk that listed the rows of InnerClasses.
-STYLES: Final = [
-    (JAVAC_8, JAVAC_8),
-    (JAVAC_17, JAVAC_17),
-    (JAVAC_21, JAVAC_21),
-    (Walk(ECJ), BY_NAME),
-    (_SCALA, BY_NAME),
-    (_KOTLIN, BY_NAME),
-    *[(walk, rows) for walk in (_ASM, _ASM_5, BY_NAME) for rows in (JAVAC_8, JAVAC_17, BY_NAME)],
-]
+JAVAC_8: Final = Walk(OLD_JAVAC)
+_JAVAC_17: Final = Walk(JAVAC)
+_JAVAC_21: Final = Walk(JAVAC, arguments_first=True)
+_ASM: Final = Walk(ASM, _COPIED, True)
+_ASM_5: Final = Walk(ASM, _COPIED)  # it also leaves a method's signature until the end
+_PROGUARD: Final = Walk(PROGUARD)
 
-# ProGuard's order of pools
-_SORTED_POOLS: Final = bytes([10, 0, 1, 4, 5, 2, 3, 10, 9, 6, 7, 8, 11, 12, 14, 13])
+# A style is a walk for the pool, and the javac that listed the rows of InnerClasses, if any did.
+STYLES: Final[list[tuple[Walk, Walk | None]]] = [
+    (JAVAC_8, JAVAC_8),
+    (_JAVAC_17, _JAVAC_17),
+    (_JAVAC_21, _JAVAC_21),
+    (Walk(ECJ), None),
+    (Walk(ASM, f"{_READ} {_COMPUTED}", True), None),  # Scala
+    (Walk(ASM, _KOTLIN, True), None),
+    (Walk(ASM, _GROOVY, True), None),
+    (_ASM, JAVAC_8),
+    (_ASM, _JAVAC_17),
+    (_ASM, None),
+    (_ASM_5, JAVAC_8),
+    (_ASM_5, None),
+    (_PROGUARD, JAVAC_8),
+    (_PROGUARD, _JAVAC_17),
+    (Walk(REPACKED), None),
+]
 
 
 @final
 class Walker:
     """Lists the roots: the nodes that a walk mentions, with repeats, and then every node."""
 
-    def __init__(self, outline: Outline, graph: Graph) -> None:
+    def __init__(self, outline: Outline, graph: Graph, nesting: Nesting) -> None:
         self.roots: Final = IntList()
         self._outline: Final = outline
         self._graph: Final = graph
+        self._nesting: Final = nesting
+        self._sorter: Final = Sorter(graph)
         self._merged: Final = IntList()  # code offset, gap, ...
         self._body = b""
 
@@ -98,8 +109,11 @@ class Walker:
         self.roots.size = 0
         if walk.family == ASM:
             self._asm(draft, walk)
-        elif walk.family == SORTED:
-            for node in sorted(range(1, self._graph.count()), key=self._sort_key):
+        elif walk.family >= PROGUARD:
+            sorter = self._sorter
+            for node in (
+                sorter.like_jdk(draft) if walk.family == REPACKED else sorter.like_proguard()
+            ):
                 self.roots.put(node)
         else:
             if walk.family != ECJ:
@@ -109,9 +123,15 @@ class Walker:
             self.roots.put(node)
 
     def _gaps(self, start: i64, end: i64) -> None:
-        links = self._graph.links
+        roots = self.roots
+        shift = roots.size - start
+        if end + shift > len(roots.values):
+            roots.reserve(2 * (end + shift))
+        values = roots.values
+        links = self._graph.links.values
         for gap in range(start, end):
-            self.roots.put(links.at(gap))
+            values[gap + shift] = links[gap]
+        roots.size = end + shift
 
     def _file(self, draft: Draft, walk: Walk) -> None:
         outline = self._outline
@@ -210,12 +230,15 @@ class Walker:
         self._body = draft.body.getvalue()
         self._gaps(0, 1)
         steps = self._steps(outline.class_at, outline.order.size, walk)
-        steps |= i64(1) << i64(ranks[roles.FIELD]) | i64(1) << i64(ranks[roles.METHOD])
+        for role in (roles.FIELD, roles.METHOD, roles.SELF):
+            steps |= i64(1) << i64(ranks[role]) & _BEFORE_LAST
         while steps:
             rank = lowest_bit(steps)
             steps &= steps - 1
             if rank == ranks[roles.HEAD]:
                 self._gaps(1, draft.first_gap(1))
+            elif rank == ranks[roles.SELF]:
+                self._enclosing_rows()
             elif rank == ranks[roles.FIELD]:
                 self._members(draft, 1, outline.methods_at, walk)
             elif rank == ranks[roles.METHOD]:
@@ -226,8 +249,22 @@ class Walker:
             piece = outline.order.at(at)
             if outline.roles.at(piece) > roles.METHOD:
                 self._gaps(draft.first_gap(piece), draft.first_gap(piece) + 1)
-                if walk.ranks[outline.roles.at(piece)] == _LAST:
+                if (
+                    ranks[outline.roles.at(piece)] == _LAST
+                    or outline.roles.at(piece) == roles.SIGNATURE
+                ):
                     self._attribute(draft, piece, 0, 0, walk)
+
+    def _enclosing_rows(self) -> None:
+        """The rows up to the class's own, if it has one."""
+        nesting = self._nesting
+        start = self.roots.size
+        for at in range(nesting.count()):
+            for column in range(i64(3)):
+                self.roots.put(nesting.node(nesting.order.at(at), column))
+            if nesting.node(nesting.order.at(at), 0) == self._graph.links.at(0):
+                return
+        self.roots.size = start
 
     def _steps(self, start: i64, end: i64, walk: Walk) -> i64:
         """A bit for each step that these places of the outline take part in."""
@@ -235,7 +272,7 @@ class Walker:
         steps: i64 = 0
         for at in range(start, end):
             steps |= i64(1) << i64(walk.ranks[outline.roles.at(outline.order.at(at))])
-        return steps & ~(i64(1) << _LAST)
+        return steps & _BEFORE_LAST
 
     def _members(self, draft: Draft, start: i64, stop: i64, walk: Walk) -> None:
         while start < stop:
@@ -244,6 +281,8 @@ class Walker:
             while end < stop and self._outline.roles.at(end) > roles.METHOD:
                 end += 1
             steps = self._steps(start, end, walk)
+            if walk is _ASM_5 and start > self._outline.methods_at:
+                steps &= ~(i64(1) << i64(walk.ranks[roles.SIGNATURE]))
             while steps:
                 self._step(draft, start, end, lowest_bit(steps), walk)
                 steps &= steps - 1
@@ -308,20 +347,3 @@ class Walker:
         return draft.gap_constant(name) == draft.gap_constant(other) and draft.u2(
             draft.gap_offset(name) - 4
         ) == draft.u2(draft.gap_offset(other) - 4)
-
-    def _sort_key(self, node: int) -> tuple[int, bytes]:
-        return _SORTED_POOLS[self._graph.pools.at(node)], self._spelling(node)
-
-    def _spelling(self, node: i64) -> bytes:
-        graph = self._graph
-        pool = graph.pools.at(node)
-        if pool == pools.UTF8:
-            return graph.text(node)[:256]
-        if pool <= pools.DOUBLE:
-            constant = graph.ids.at(node)
-            bits = int(graph.constants.first(constant)) + (1 << 31) << 32
-            return (bits | int(graph.constants.second(constant) & 0xFFFF_FFFF)).to_bytes(8, "big")
-        if pool == pools.BOOTSTRAP_METHOD:
-            return b""
-        links = range(graph.first_link(node), graph.end_link(node))
-        return b" ".join([self._spelling(graph.links.at(link)) for link in links])

@@ -15,6 +15,7 @@ from pack200.exact.classes.record import Answers, Record
 from pack200.ints import IntList, zeros
 
 _REACH: Final = 12  # how far a constant may come after its first part
+_MOST_SEARCHED: Final = 1000  # a class's cost, up to which all roots are searched for each jump
 
 
 class TooCostly(Pack200Error):
@@ -169,7 +170,7 @@ class Witness(Answers):
         if delay > 0 and not self._misses:
             if self._expected_second() == actual:
                 return moves.DROP
-            if jump := self._jump(root, place + size, delay):
+            if self.cost() < _MOST_SEARCHED and (jump := self._jump(root, place + size, delay)):
                 return jump
         self._argument = self._count_roots(root, numbering.cursor)
         if self._argument >= 0:
@@ -182,7 +183,6 @@ class Witness(Answers):
         numbering = self._numbering
         pending = numbering.pending
         start = pending.size
-        steps_left = numbering.steps_left
         best: i64 = 0
         most: i64 = 0
         parts_first = numbering.walk.family == walks.ASM or numbering.walk.family == walks.ECJ
@@ -198,7 +198,6 @@ class Witness(Answers):
             if end > at and end - place > most:
                 best = self._order.at(at)
                 most = end - place
-        numbering.steps_left = steps_left
         return best, most
 
     def _expected_second(self) -> i64:
@@ -227,9 +226,8 @@ class Witness(Answers):
             if mention >= 0 and i64(self._places[node]) >= place:
                 found = i64(self._places[node]) - place
                 is_ahead = mention >= numbering.cursor
-                if found < min(delay, _REACH) or (
-                    best and found == delay and is_ahead and best >= moves.RESTART
-                ):
+                is_nearer = found == delay and is_ahead and best >= moves.RESTART
+                if found < min(delay, _REACH) or is_nearer:
                     delay = found
                     best = pool + (moves.JUMP if is_ahead else moves.RESTART)
                     self._argument = mention_rank - (passed if is_ahead else 0)
