@@ -12,7 +12,7 @@ from pack200.format import pools, predefined
 from pack200.format.band import Band, Wire
 from pack200.format.budget import Budget, layout_cost
 from pack200.format.constants import Constants
-from pack200.format.header import HAVE_CLASS_FLAGS_HI, Header
+from pack200.format.header import DEEP_VERSION, HAVE_CLASS_FLAGS_HI, Header
 from pack200.format.layout import Layout
 from pack200.format.predefined import CONTEXT_NAMES, OVERFLOW, PREDEFINED
 from pack200.ints import lowest_bit
@@ -51,9 +51,10 @@ class AttributeKind:
         self.occurrences: i64 = 0
 
 
-def predefined_kind(context: int, index: int, limits: Limits) -> AttributeKind:
+def predefined_kind(context: int, index: int, is_deep: bool, limits: Limits) -> AttributeKind:
     name, text, suffixes = PREDEFINED[context][index]
-    layout = Layout(text, predefined.band_prefix(context, name), suffixes.split(), limits)
+    text = predefined.DEEP_LAYOUTS.get((context, index), text) if is_deep else text
+    layout = Layout(text, predefined.band_prefix(context, name), suffixes.split(), limits, is_deep)
     role = _ROLES.get((context, index), BY_LAYOUT)
     return AttributeKind(name.encode(), layout, index, role, defined=False)
 
@@ -125,6 +126,7 @@ class AttributeBands:
         limit = flag_limit(header, context)
         overflow_bit: i64 = 0 if OVERFLOW in defined else 1 << OVERFLOW
         self.context: Final = context
+        self.is_deep: Final = header.version == DEEP_VERSION
         self.definitions: Final = defined
         self.attribute_bits: Final[i64] = sum([1 << index for index in flagged if index < limit])
         self.overflow_bit: Final = overflow_bit
@@ -199,6 +201,6 @@ class AttributeBands:
             return kind
         if index not in PREDEFINED[self.context]:
             raise self.flags_lo.fault(f"names the undefined attribute {index}")
-        kind = predefined_kind(self.context, index, budget.limits)
+        kind = predefined_kind(self.context, index, self.is_deep, budget.limits)
         budget.decoded.spend(layout_cost(len(kind.layout.text), is_defined=False))
         return kind

@@ -20,6 +20,7 @@ SPAN: Final = 4  # O: a distance from the code offset before
 REPEAT: Final = 5
 UNION: Final = 6
 CALL: Final = 7
+SCOPE: Final = 8  # as SPAN, with 0 for one that reaches the end of the code
 
 _SIZES: Final = {"V": 0, "B": 1, "H": 2, "I": 4}
 _REFERENCES: Final = {
@@ -45,6 +46,8 @@ _REFERENCES: Final = {
     "RN": pools.ANY_MEMBER,
 }
 _PREFIXES: Final = {"PO": NEXT_POSITION, "P": POSITION, "O": SPAN, "N": REPEAT, "T": UNION}
+# Only the predefined layouts of deep archives have these. Q is a PO that may come first.
+_DEEP_PREFIXES: Final = {"Q": NEXT_POSITION, "E": SCOPE} | _PREFIXES
 _NO_BAND: Final = Band("", BYTE1)
 _MAX_RUNS: Final = 1 << 40  # far more than any band holds, and far from overflow
 
@@ -109,7 +112,9 @@ class Layout:
     Bands are called `name`, then one of `suffixes` or else the element's place and spelling.
     """
 
-    def __init__(self, text: str, name: str, suffixes: list[str], limits: Limits) -> None:
+    def __init__(
+        self, text: str, name: str, suffixes: list[str], limits: Limits, is_deep: bool = False
+    ) -> None:
         self.text: Final = text
         self.bands: Final[list[Band]] = []
         self.callables: Final[list[Body]] = []
@@ -118,6 +123,7 @@ class Layout:
         self._name: Final = name
         self._suffixes: Final = suffixes
         self._limits: Final = limits
+        self._is_deep: Final = is_deep
         self._at = 0
         self._calls: Final[list[tuple[Element, int]]] = []
         if not text.startswith("["):
@@ -148,7 +154,7 @@ class Layout:
         previous = INTEGER
         while self._at < len(self.text) and self.text[self._at] != "]":
             element = self._call() if self._accept("(") else self._element(depth)
-            follows_position = previous == POSITION or previous == NEXT_POSITION
+            follows_position = previous == POSITION or previous == NEXT_POSITION or self._is_deep
             if (element.kind == NEXT_POSITION or element.kind == SPAN) and not follows_position:
                 raise self._fault("PO and O must follow a code offset")
             previous = int(element.kind)
@@ -199,7 +205,8 @@ class Layout:
             self._at += 2
             kind, null = REFERENCE, NULL_IS_ZERO if self._accept("N") else NULL_IS_MINUS_ONE
         elif not self._accept("F"):
-            kind = next((kind for word, kind in _PREFIXES.items() if self._accept(word)), INTEGER)
+            prefixes = _DEEP_PREFIXES if self._is_deep else _PREFIXES
+            kind = next((kind for word, kind in prefixes.items() if self._accept(word)), INTEGER)
             signed = kind in (INTEGER, SPAN, UNION) and self._accept("S")
         size = _SIZES.get(self.text[self._at : self._at + 1], -1)
         if size < 0:
@@ -207,7 +214,7 @@ class Layout:
         self._at += 1
         if kind == POSITION:
             coding = BCI5
-        elif kind == NEXT_POSITION or kind == SPAN:
+        elif kind == NEXT_POSITION or kind == SPAN or kind == SCOPE:
             coding = BRANCH5
         elif signed:
             coding = SIGNED5

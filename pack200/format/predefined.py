@@ -96,6 +96,10 @@ PREDEFINED: Final[list[dict[int, tuple[str, str, str]]]] = [
     },
 ]
 
+# What deep archives have instead (spec-notes/deep.md).
+_SCOPES: Final = "NH[PHEHRUHRSHH]"
+DEEP_LAYOUTS: Final = {(CODE, 1): "NH[QHH]", (CODE, 2): _SCOPES, (CODE, 3): _SCOPES}
+
 
 def version_needed(context: int, index: int) -> int:
     """The first archive version in which this index is predefined."""

@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from pack200.ints import IntList
+from pack200.ints import IntList, wrap32
 
 
 @final
@@ -30,6 +30,15 @@ class Renumbering:
             return number
         inside = number - starts.size  # this many smaller offsets are inside an instruction
         return inside + self._search(inside + 1, 1)
+
+    def scope(self, start: i64, end: i64) -> i64:
+        """The value that says where a scope ends, given both ends renumbered."""
+        if end == self.starts.size - 1:
+            return 0
+        return wrap32(end - start + i64(end >= start))
+
+    def scope_end(self, start: i64, scope: i64) -> i64:
+        return self.starts.size - 1 if scope == 0 else wrap32(start + scope - i64(scope > 0))
 
     def _search(self, goal: i64, slope: i64) -> i64:
         """The first `i` for which `starts[i] - slope * i` reaches the goal."""

@@ -151,7 +151,9 @@ class AttributeRecorder:
         for serial in range(len(self._kinds)):
             if not self._kinds[serial].defined and self._kinds[serial].index == index:
                 return serial
-        kind = attributes.predefined_kind(self._context, index, self._policy.limits)
+        kind = attributes.predefined_kind(
+            self._context, index, self._bands.is_deep, self._policy.limits
+        )
         return self._add(kind, predefined.version_needed(self._context, index))
 
     def _defined(self, name_id: i64, layout: str) -> i64:

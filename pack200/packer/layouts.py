@@ -80,6 +80,9 @@ class LayoutPacker:
                 elif kind == layout.SPAN:
                     end = self._renumbering.number(wrap32(offset + value))
                     element.band.put(wrap32(end - position))
+                elif kind == layout.SCOPE:
+                    end = self._renumbering.number(offset + value)
+                    element.band.put(self._renumbering.scope(position, end))
                 else:
                     if kind == layout.POSITION:
                         position = 0

@@ -8,7 +8,7 @@ from pack200.errors import JarError, printable
 from pack200.format import annex, budget
 from pack200.format.band import Band, Wire
 from pack200.format.budget import Budget
-from pack200.format.header import VERSION_NAMES, Header
+from pack200.format.header import DEEP_VERSION, VERSION_NAMES, Header
 from pack200.format.pools import Pools
 from pack200.format.segment import PoolReceiver, Segment
 from pack200.jar.model import Entry
@@ -85,8 +85,11 @@ class PackedSegment:
 def pack_segment(entries: list[Entry], plan: Plan, signed: set[str] | None = None) -> PackedSegment:
     """For a signed jar, `signed` names the classes that would not keep their bytes if packed."""
     wire = Wire()
-    segment = Segment(wire, Header(), PoolReceiver(), Budget(plan.limits))
-    packed = PackedSegment(entries, segment.header)
+    header = Header()
+    if plan.options.deep:
+        header.version = DEEP_VERSION
+    segment = Segment(wire, header, PoolReceiver(), Budget(plan.limits))
+    packed = PackedSegment(entries, header)
     interner = Interner(segment.constants)
     policy = Policy(
         plan.rules,

@@ -1,11 +1,11 @@
 """Makes each kind of archive: standard with a recipe or without, deep, or only wrapped."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Final, NamedTuple
 
-from pack200.format.header import DEEP_VERSION, version_name
+from pack200.format.header import version_name
 from pack200.jar import manifest
 from pack200.jar.model import Entry, Jar
 from pack200.jar.reader import ZipReader
@@ -96,7 +96,7 @@ class Archiver:
             self._options = PackOptions(1, pass_files=tuple(everything), exact=self._options.exact)
             yield from self.of_file(file)
         elif self._options.is_exact:
-            yield from self._exact(reader).pieces()
+            yield from self._exact(reader)
         else:
             yield from self._inexact(reader)
         self.wrong_checksums += tuple(member.name for member in reader.misstated)
@@ -108,32 +108,38 @@ class Archiver:
         self.tally, self.is_exact = Tally(len(reader.members)), True
         return self._wrap([Parts(list, [], reader.file.pieces(), reader.file.size, True)])
 
-    def _exact(self, reader: ZipReader) -> Storage:
-        """It is written only when it is whole, since it may turn out larger than the jar."""
+    def _exact(self, reader: ZipReader) -> Iterator[bytes]:
         self.is_exact = True
-        size = reader.file.size
-        can_wrap = reader.file.read(0, len(_ZIP_START)) == _ZIP_START
-        archive = None
         with recording.proving(reader) as proof:
             recorder = recording.JarRecorder(reader, proof, self._limits)
-            if not (
-                can_wrap
-                and recording.is_large(reader)
-                and proof().foreign_size(reader) > 0.9 * size
-            ):
-                archive = stored(self._wrap(recorder.parts(self._zip_segments(reader))))
+            pieces = self._wrap(recorder.parts(self._zip_segments(reader)))
+            if reader.file.read(0, len(_ZIP_START)) == _ZIP_START:
+                pieces = self._or_only_wrapped(pieces, reader, lambda: proof().foreign_size(reader))
+            size = 0
+            for piece in pieces:
+                size += len(piece)
+                yield piece
             foreign = proof().foreign_size(reader)
-        # A bare archive is there to be compressed later, so its size alone says nothing.
-        has_outgrown = archive is None or archive.size > size
-        if can_wrap and has_outgrown and (self._kind != "none" or 2 * foreign > size):
-            tally, wrapped = self.tally, stored(self._only_wrapped(reader))
-            if archive is None or wrapped.size < archive.size:
-                archive = wrapped
-            else:
-                self.tally = tally
-        assert archive is not None
-        self._weigh_fallbacks(reader, archive.size, foreign, recorder.class_fallbacks)
-        return archive
+        self._weigh_fallbacks(reader, size, foreign, recorder.class_fallbacks)
+
+    def _or_only_wrapped(
+        self, pieces: Iterator[bytes], reader: ZipReader, foreign_size: Callable[[], int]
+    ) -> Iterator[bytes]:
+        """An archive that outgrows its jar makes way for the jar itself, if that is smaller."""
+        size = reader.file.size
+        if self._kind == "none" and foreign_size() < size // 2:
+            return pieces  # it is there to be compressed later, so its size says nothing
+        if recording.is_large(reader) and foreign_size() < size // 100:
+            return pieces  # not worth holding, and making twice, for the sake of a few headers
+        if recording.is_large(reader) and foreign_size() > 0.9 * size:
+            return self._only_wrapped(reader)
+        archive, tally = stored(pieces), self.tally
+        if archive.size > size:
+            wrapped = stored(self._only_wrapped(reader))
+            if wrapped.size < archive.size:
+                return wrapped.pieces()
+        self.tally = tally
+        return archive.pieces()
 
     def _weigh_fallbacks(self, reader: ZipReader, size: int, streams: int, classes: int) -> None:
         if 12 * (streams + classes) > size:
@@ -147,8 +153,7 @@ class Archiver:
     def _deep(self, file: Storage) -> Iterator[bytes]:
         from pack200.exact.deep.recorder import DeepRecorder
 
-        def stamped(segment: PackedSegment) -> PackedSegment:
-            segment.header.version = DEEP_VERSION
+        def counted(segment: PackedSegment) -> PackedSegment:
             self.names += [entry.name for entry in segment.entries]
             return self.tally.add(segment)
 
@@ -159,7 +164,7 @@ class Archiver:
         recorder = recording.FileRecorder(
             deep.notes, partial(recording.digest_of, file), self._limits
         )
-        yield from self._wrap(recorder.parts(map(stamped, segments)))
+        yield from self._wrap(recorder.parts(map(counted, segments)))
         self.tally.unopened_size = deep.opener.unopened_size
 
     def _zip_segments(self, reader: ZipReader) -> Iterator[PackedSegment]:

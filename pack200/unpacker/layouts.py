@@ -68,6 +68,9 @@ class LayoutBuilder:
                     self._number(
                         element, self._renumbering.offset(wrap32(position + value)) - start
                     )
+                elif kind == layout.SCOPE:
+                    end = self._renumbering.offset(self._renumbering.scope_end(position, value))
+                    writer.number(end - self._renumbering.offset(position), element.size)
                 else:
                     position = value if kind == layout.POSITION else wrap32(position + value)
                     writer.number(self._renumbering.offset(position), element.size)
