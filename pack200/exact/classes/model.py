@@ -10,7 +10,7 @@ from pack200.exact.classes.nesting import Nesting
 from pack200.exact.classes.numbering import Numbering
 from pack200.exact.classes.outline import Outline
 from pack200.exact.classes.record import Answers
-from pack200.exact.classes.walks import STYLES, Walk, Walker
+from pack200.exact.classes.walks import GROOVY, STYLES, Walk, Walker
 from pack200.format.budget import Budget
 from pack200.format.constants import Constants
 from pack200.format.draft import Draft
@@ -51,23 +51,24 @@ class Model:
         numbering.allow_steps()
         self.graph.list_bootstrap_methods()
         numbering.permute(self.graph.bootstrap_methods, False, answers)
-        if rows_walk is not None and nesting.count():
+        if nesting.count() and (rows_walk is not None or walk is GROOVY):
             nesting.guess_own(draft, self.outline)
-            numbering.permute(nesting.own, True, answers)
         nesting.restart()
         if walk is rows_walk:
-            self._run(draft, walk, answers)
+            self._run(draft, walk, answers, False)
         elif rows_walk is not None and nesting.count() > 1:
-            self._run(draft, rows_walk, None)
+            self._run(draft, rows_walk, answers, True)
+        elif walk is GROOVY and nesting.count():
+            nesting.enter(nesting.row_of(self.graph.links.at(0)))
         nesting.close()
         numbering.permute(nesting.order, True, answers)
         if walk is not rows_walk:
-            self._run(draft, walk, answers)
+            self._run(draft, walk, answers, False)
 
-    def _run(self, draft: Draft, walk: Walk, answers: Answers | None) -> None:
+    def _run(self, draft: Draft, walk: Walk, answers: Answers, rows_only: bool) -> None:
         bootstrap_name: i64 = 0
         for piece in range(self.outline.class_at, draft.piece_count()):
             if self.outline.roles.at(piece) == roles.BOOTSTRAP_METHODS:
                 bootstrap_name = self.graph.links.at(draft.first_gap(piece))
         self._walker.walk(draft, walk)
-        self.numbering.run(walk, bootstrap_name, answers)
+        self.numbering.run(walk, bootstrap_name, answers, rows_only)

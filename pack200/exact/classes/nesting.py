@@ -96,7 +96,7 @@ class Nesting:
 
     def __init__(self, graph: Graph) -> None:
         self.order: Final = IntList()  # the rows entered so far, and in the end all of them
-        self.own: Final = IntList()  # the rows of the classes directly inside this one
+        self._own: Final = IntList()  # the rows of the classes directly inside this one
         self.name_node: i64 = 0  # of the attribute
         self._graph: Final = graph
         self._names: Final = Names(graph)
@@ -153,7 +153,7 @@ class Nesting:
                 self._rows.put(0)
             self._numbers.put(number)
             self._rows.values[number] = i32(row + 1 if number else 0)
-        self.own.size = 0
+        self._own.size = 0
         this = self._number(self._graph.links.at(0))
         self.restart()
         for at in range(outline.class_at + 1, outline.order.size):
@@ -171,12 +171,22 @@ class Nesting:
         for _, negated in sorted(local):
             self._claim(-negated, this)
 
+    def own_left(self) -> IntList:
+        """The class's own rows that are not yet entered, as they were guessed."""
+        own = self._own
+        count = own.size
+        own.size = 0
+        for at in range(count):
+            if not self._entered.at(own.at(at)):
+                own.put(own.at(at))
+        return own
+
     def _claim(self, row: i64, this: i64) -> None:
         if row < 0 or self._entered.at(row):
             return
         if self._names.outer(self._numbers.at(row)) == this:
             self._entered.values[row] = 1
-            self.own.put(row)
+            self._own.put(row)
 
     def _number(self, node: i64) -> i64:
         if self._graph.pools.at(node) != pools.CLASS:

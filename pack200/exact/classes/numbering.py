@@ -55,13 +55,13 @@ class Numbering:
                 self._spend(rank >> 4)
                 bring_forward(items, at + rank, at)
 
-    def run(self, walk: Walk, bootstrap_name: i64, answers: Answers | None) -> None:
-        """With no `answers` it runs as predicted, and only until all the rows are entered."""
+    def run(self, walk: Walk, bootstrap_name: i64, answers: Answers, rows_only: bool) -> None:
+        """For `rows_only` it runs with no moves, and stops once all the rows are entered."""
         self._start(walk, bootstrap_name)
         count = self._graph.count() - 1 - self._graph.bootstrap_methods.size
         while self.order.size < count:
-            node = self._predict()
-            if answers is None:
+            node = self._predict(answers)
+            if rows_only:
                 if not self._nesting.is_open():
                     return
             elif move := answers.move(node):
@@ -105,7 +105,7 @@ class Numbering:
         if self.steps_left < 0:
             raise damaged("asks for too much work")
 
-    def _predict(self) -> i64:
+    def _predict(self, answers: Answers) -> i64:
         pending = self.pending
         while True:
             while pending.size:
@@ -113,7 +113,7 @@ class Numbering:
                 if not self._states.at(node) & _PLACED:
                     return node
                 pending.size -= 1
-            self._next_root()
+            self._next_root(answers)
             self._turn_over(0)
 
     def _turn_over(self, start: i64) -> None:
@@ -126,7 +126,7 @@ class Numbering:
             start += 1
             end -= 1
 
-    def _next_root(self) -> None:
+    def _next_root(self, answers: Answers) -> None:
         roots = self.roots.values
         states = self._states.values
         last = self.roots.size - 1
@@ -137,8 +137,6 @@ class Numbering:
             root = i64(roots[at])
         self._spend(at - start)
         self.cursor = at + 1
-        nesting = self._nesting
-        entered = nesting.order.size
         if root > 0:
             if not states[root] & _VISITED and self._graph.pools.at(root) == pools.UTF8:
                 self._enter(root)
@@ -148,13 +146,20 @@ class Numbering:
             if self.walk.family == walks.OLD_JAVAC and self._scanned < self.order.size:
                 self.cursor = at
                 self._scan()
-        elif root == walks.OWN_ROWS and nesting.is_open():
-            self._spend(nesting.own.size)
-            for own in range(nesting.own.size):
-                nesting.enter(nesting.own.at(own))
-            self._expect_entered(entered)
+        elif root == walks.OWN_ROWS and self._nesting.is_open():
+            self._own_rows(answers)
         elif root == walks.ALL_ROWS:
             self._all_rows()
+
+    def _own_rows(self, answers: Answers) -> None:
+        nesting = self._nesting
+        entered = nesting.order.size
+        own = nesting.own_left()
+        self.permute(own, True, answers)
+        for at in range(own.size):
+            nesting.enter(own.at(at))
+        own.size = 0
+        self._expect_entered(entered)
 
     def _all_rows(self) -> None:
         nesting = self._nesting

@@ -137,6 +137,7 @@ class Original:
         first = draft.first_gap(piece)
         shift = i64(self.starts[piece]) - draft.start(piece)
         rows = draft.start(piece) + ROWS_START
+        may_name_method = kind >= pieces.ATTRIBUTE and len(self.bootstrap_methods) > 0
         if kind == pieces.INNER_CLASSES:
             self._match_rows(piece)
         for gap in range(first, draft.first_gap(piece + 1)):
@@ -150,7 +151,7 @@ class Original:
             if not 0 <= offset < len(data) - 1:
                 raise unlike()
             entry = i64(data[offset]) if constant < 0 else i64(read_u16_be(data, offset))
-            if kind >= pieces.ATTRIBUTE and self._is_bootstrap_method(constant):
+            if may_name_method and self._is_bootstrap_method(constant):
                 entry += self.pool.count
             entries.put(entry)
 

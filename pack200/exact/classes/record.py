@@ -108,13 +108,12 @@ class Record:
         self.definitions: Final = Stream()
         self.texts = Source(b"", 0)  # of the definitions
         self.wholes = Source(b"", 0)
-        self.channels: Final = [
-            *[self.styles, self.swaps, self.copies, self.spares, self.ranks, self.moves]
-        ]
+        channels = [self.styles, self.swaps, self.copies, self.spares, self.ranks, self.moves]
+        self.channels: Final = channels
         self.class_streams: Final = [
             self.heads,
-            *[channel.runs for channel in self.channels],
-            *[channel.values for channel in self.channels],
+            *[channel.runs for channel in channels],
+            *[channel.values for channel in channels],
             self.targets,
             self.spare_ids,
         ]

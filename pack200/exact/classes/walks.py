@@ -56,12 +56,12 @@ _READ: Final = (
 )
 _COPIED: Final = f"{_READ} Code+StackMapTable LocalVariableTable"
 _COMPUTED: Final = "Code LocalVariableTable StackMapTable"
-_KOTLIN: Final = (
+_KOTLIN_STEPS: Final = (
     f"{_DECLARATION} EnclosingMethod method field RuntimeVisibleAnnotations InnerClasses "
     f"SourceFile RuntimeInvisibleAnnotations {_OTHER_ANNOTATIONS} {_COMPUTED}"
 )
-_GROOVY: Final = (
-    f"{_DECLARATION} SourceFile NestHost self EnclosingMethod {_ANNOTATIONS} Record field method "
+_GROOVY_STEPS: Final = (
+    f"{_DECLARATION} SourceFile self NestHost EnclosingMethod {_ANNOTATIONS} Record field method "
     f"InnerClasses NestMembers PermittedSubclasses {_COMPUTED}"
 )
 
@@ -70,6 +70,7 @@ _JAVAC_17: Final = Walk(JAVAC)
 _JAVAC_21: Final = Walk(JAVAC, arguments_first=True)
 _ASM: Final = Walk(ASM, _COPIED, True)
 _ASM_5: Final = Walk(ASM, _COPIED)  # it also leaves a method's signature until the end
+GROOVY: Final = Walk(ASM, _GROOVY_STEPS, True)
 _PROGUARD: Final = Walk(PROGUARD)
 
 # A style is a walk for the pool, and the javac that listed the rows of InnerClasses, if any did.
@@ -79,8 +80,8 @@ STYLES: Final[list[tuple[Walk, Walk | None]]] = [
     (_JAVAC_21, _JAVAC_21),
     (Walk(ECJ), None),
     (Walk(ASM, f"{_READ} {_COMPUTED}", True), None),  # Scala
-    (Walk(ASM, _KOTLIN, True), None),
-    (Walk(ASM, _GROOVY, True), None),
+    (Walk(ASM, _KOTLIN_STEPS, True), None),
+    (GROOVY, None),
     (_ASM, JAVAC_8),
     (_ASM, _JAVAC_17),
     (_ASM, None),
