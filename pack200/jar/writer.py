@@ -19,7 +19,6 @@ from pack200.system.output import write_pieces
 
 _JAR_MARK: Final = b"\xfe\xca\0\0"  # an empty extra field on the first entry tells a jar from a zip
 _ZIP64_VERSION: Final = 45
-_TINY: Final = 64  # libdeflate does not try to compress fewer bytes
 
 
 class Style(Enum):
@@ -59,7 +58,7 @@ def _jobs(jar: Jar, style: Style) -> Iterator[Job]:
         size: i64 = len(entry.data)
         if style is not Style.ECLIPSE and not (entry.deflate and size):
             yield Job(entry, 0)
-        elif style is Style.FAST and size >= _TINY:
+        elif style is Style.FAST:
             yield Job(entry, _fast_level(entry, position), is_fast=True)
         else:
             yield Job(entry, 6)

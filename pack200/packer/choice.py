@@ -72,6 +72,8 @@ def choose(default: Coding, values: Ints, effort: int) -> Scheme:
     if effort < 2:
         smallest, largest = _span(values)
         return default if default.carries(smallest, largest) else SIGNED5
+    if _cannot_be_beaten(default, values):
+        return default
     plan = _PLANS[effort - 2]
     trials = _Search(default, plan).trials(values, plan.cuts)
     best = _best(trials)
@@ -79,6 +81,15 @@ def choose(default: Coding, values: Ints, effort: int) -> Scheme:
     if not plan.thorough or len(close) == 1:
         return best.scheme
     return min(close, key=lambda scheme: _true_size(default, scheme, values))
+
+
+def _cannot_be_beaten(default: Coding, values: Ints) -> bool:
+    """In a short band, no other coding can earn its specifier: each value takes a byte."""
+    if len(values) >= _INCOMPRESSIBLE:
+        return False
+    smallest, largest = _span(values)
+    most = len(values) + _SPECIFIER_COST
+    return default.carries(smallest, largest) and len(default.encode(values)[0]) <= most
 
 
 def _true_size(default: Coding, scheme: Scheme, values: Ints) -> int:

@@ -138,9 +138,9 @@ def _outgoing(
     entries: Iterable[Entry], deflate: bool | None, names: list[str], still_packed: list[str]
 ) -> Iterator[Entry]:
     for entry in entries:
-        names.append(entry.name)
-        if is_nested_archive(entry.name, entry.data):
-            still_packed.append(entry.name)
+        names.append(name := entry.name)
+        if ".pack" in name.lower() and is_nested_archive(name, entry.data):
+            still_packed.append(name)
         yield entry if deflate is None else entry.replace(deflate=deflate)
 
 

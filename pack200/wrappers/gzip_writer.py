@@ -35,6 +35,7 @@ _WORTH_STARTING: Final = 128 << 10
 _STANDS_ALONE: Final = 4096
 # Parts that are this short on average may gain more from repeating one another.
 _CRUMB: Final = 400
+_MOST_CRUMBS: Final = 2000  # so many come from small segments, and always do
 _WORTH_A_THREAD: Final = 16 << 10
 # Turns natural logarithms into bits, for the share of the bytes that matches do not cover.
 _LITERAL_BITS: Final = 1.1
@@ -81,8 +82,10 @@ class GzipWriter:
     def _queue(self, jobs: "list[_Job]") -> None:
         """Put these after the loose parts."""
         loose, self._loose = self._loose, []
-        grouped = self._jobs_for(_group(loose))
-        if len(grouped) > 1 and _total(loose) <= _CRUMB * len(loose):
+        are_crumbs = _total(loose) <= _CRUMB * len(loose)
+        is_many = are_crumbs and len(loose) > _MOST_CRUMBS
+        grouped = self._jobs_for([b"".join(loose)] if is_many else _group(loose))
+        if len(grouped) > 1 and are_crumbs and not is_many:
             joined = self._jobs_for([b"".join(loose)])
             _run_all(grouped + joined)
             # Splicing will drop each stream's padding, which is half a byte on average.

@@ -6,6 +6,8 @@ import zipfile
 import zlib
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from kit import fixtures
 from pack200.errors import ArchiveError, JarError
@@ -238,3 +240,10 @@ def test_entries_stream_out():
 
     out = io.BytesIO()
     write_jar(Jar(watched()), out)
+
+
+@given(st.binary(min_size=1, max_size=70) | st.text("ab", min_size=1, max_size=70).map(str.encode))
+def test_a_tiny_entry_is_stored_where_unpack200_stores_it(data):
+    fast, stock = (opened(written(Jar([Entry("a", data)]), s)) for s in (Style.FAST, Style.JDK))
+    assert fast.read("a") == data
+    assert fast.getinfo("a").compress_type == stock.getinfo("a").compress_type

@@ -90,3 +90,16 @@ class BitWriter:
             self._pending >>= 8
             self._pending_bits -= 8
         self._pending_bits = 0
+
+
+def literal_block(data: bytes) -> bytes:
+    """A whole stream that spells each byte in the fixed code."""
+    out = BitWriter()
+    out.put(1 | FIXED << 1, 3)
+    for at in range(i64(len(data))):
+        byte = i64(data[at])
+        code = byte + 0x30 if byte < 144 else byte + 0x100
+        for bit in range(i64(FIXED_WIDTHS[byte]) - 1, -1, -1):
+            out.put(code >> bit, 1)
+    out.put(0, FIXED_WIDTHS[END_OF_BLOCK])
+    return out.finish()

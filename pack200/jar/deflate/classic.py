@@ -10,6 +10,7 @@ from typing import Final
 
 # Whole windows: where zlib's input is cut anywhere else, a match can change.
 _PIECE: Final = 1 << 18
+_TINY: Final = 64
 
 # For each level, the CRC-32 of the sample's classic stream.
 _SAMPLE_CRCS: Final = [
@@ -20,9 +21,13 @@ _verdicts: Final[dict[int, bool]] = {}
 
 
 def deflate(data: bytes, level: int) -> bytes:
-    if system_is_classic(level):
-        return zlib.compress(data, level, -zlib.MAX_WBITS)
-    return b"".join(deflate_pieces(data, level))
+    if not system_is_classic(level):
+        return b"".join(deflate_pieces(data, level))
+    if len(data) < _TINY and level >= 6:
+        # Every place is searched, so the smallest tables give the same stream, and clear sooner.
+        compressor = zlib.compressobj(level, zlib.DEFLATED, -9, 1)
+        return compressor.compress(data) + compressor.flush()
+    return zlib.compress(data, level, -zlib.MAX_WBITS)
 
 
 def deflate_pieces(data: bytes, level: int) -> Iterator[bytes]:

@@ -6,6 +6,7 @@ from typing import Final, final
 from mypy_extensions import i64, mypyc_attr
 
 from pack200.jar.deflate import classic
+from pack200.jar.deflate.bits import BitWriter, literal_block
 from pack200.jar.deflate.fast import crc32, deflate_compress
 from pack200.jar.model import Entry
 from pack200.jar.outgoing import Part
@@ -14,6 +15,7 @@ from pack200.system.storage import stored
 
 SMALL_JAR: Final = 256 << 10  # this many bytes of entries deflate in a few milliseconds
 _SLICE: Final = 4 << 20
+_TINY: Final = 64  # libdeflate does not try to compress fewer bytes
 
 
 @final
@@ -37,17 +39,30 @@ class Job:
             spool = stored((_fast_pieces if self._is_fast else classic.deflate_pieces)(data, level))
             self.stream, self.stored_size = spool, spool.size
         elif level:
-            stream = (
-                deflate_compress(data, level) if self._is_fast else classic.deflate(data, level)
-            )
+            stream = _fast(data, level) if self._is_fast else classic.deflate(data, level)
             self.stream, self.stored_size = stream, len(stream)
 
     def store(self) -> None:
         self.level, self.stream, self.stored_size = 0, self.entry.data, self.size
 
 
+def _fast(data: bytes, level: i64) -> bytes | bytearray:
+    """Of a tiny entry, it is zlib's length that decides whether unpack200 stores it."""
+    if len(data) >= _TINY:
+        return deflate_compress(data, level)
+    return classic.deflate(data, 6) if _may_match(data) else literal_block(data)
+
+
+def _may_match(data: bytes) -> bool:
+    size: i64 = len(data)
+    for later in range(i64(1), size - 2):
+        for at in range(later):
+            if data[at] == data[later] and data[at + 1] == data[later + 1]:
+                return True
+    return False
+
+
 def _fast_pieces(data: bytes, level: int) -> Iterator[bytes]:
-    from pack200.jar.deflate.bits import BitWriter
     from pack200.jar.deflate.splice import splice
 
     out = BitWriter()

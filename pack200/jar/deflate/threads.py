@@ -55,11 +55,13 @@ class _Deflaters:
         self.position += job.size
         helper = self.helper
         if helper is None:
-            if job.level and self.threaded and self.position > SMALL_JAR:
+            if _is_shared(job) and self.threaded and self.position > SMALL_JAR:
                 helper = self._start_helper()
             if helper is None:
                 job.run()
                 return [job]
+        if not _is_shared(job):
+            job.run()
         self.batch.append(job)
         self.weight += job.size + _OVERHEAD
         if self.weight >= (_BATCH if len(self.batch) >= _FEWEST_JOBS else _LARGEST_BATCH):
@@ -111,8 +113,8 @@ class _Helper:
 
     def start(self, batch: list[Job]) -> None:
         self.batch = batch
-        self.unclaimed.extend(sorted([job for job in batch if job.level], key=_size))
-        if self.unclaimed and self.unclaimed[-1].size >= _WORTH_THE_GIL:
+        self.unclaimed.extend(sorted([job for job in batch if _is_shared(job)], key=_size))
+        if self.unclaimed:
             self.busy = True
             self.leeway = 0
             self.orders.put(self.unclaimed.pop())
@@ -142,7 +144,7 @@ class _Helper:
                 while job is not None:
                     self.leeway = job.size - _MARGIN
                     job.run()
-                    job = self._claim(largest=True) if job.size >= _WORTH_THE_GIL else None
+                    job = self._claim(largest=True)
                 self.outcomes.put(None)
         except Exception as error:
             self.outcomes.put(error)
@@ -154,6 +156,10 @@ class _Helper:
             return self.unclaimed.pop() if largest else self.unclaimed.popleft()
         except IndexError:  # the other thread took the last one meanwhile
             return None
+
+
+def _is_shared(job: Job) -> bool:
+    return job.level > 0 and job.size >= _WORTH_THE_GIL
 
 
 def _size(job: Job) -> int:
