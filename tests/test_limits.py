@@ -1,15 +1,21 @@
 """Each limit on an archive at its edge, and the oversized inputs under caps (docs/limits.md)."""
 
+import bisect
 import gzip
+import random
 import sys
 from pathlib import Path
 
 import pytest
 
 import pack200
-from kit import oversized
+from kit import fixtures, oversized
+from kit.assembler import u2
+from kit.odd_zips import Item, build
 from kit.segments import Segment
-from pack200 import LimitError, Limits, OptionError, UnpackOptions, ints
+from pack200 import LimitError, Limits, OptionError, PackOptions, UnpackOptions, ints
+from pack200.limits import allow_any_nesting
+from pack200.system.input import Input
 from pack200.tasks import loading
 from support.packing import attribute, class_entries, made, pack
 
@@ -66,6 +72,7 @@ def test_decoded_size_goes_by_the_size_in_the_wrapper():
 
 
 def test_the_deepest_nesting_overflows_no_stack():
+    allow_any_nesting()
     limits = Limits(nesting=256)
     jar = pack200.unpack(oversized.nested_annotation(256), limits=limits).data
     packed = pack200.pack(jar, wrapper="none", limits=limits)
@@ -114,6 +121,73 @@ def test_the_packer_keeps_to_the_limit_on_segments():
         pack(entries, segment_limit=0, limits=Limits(segments=2))
 
 
+def copies(data, count):
+    return build([Item(b"%d.class" % number, data) for number in range(count)])
+
+
+def deep_annotations():
+    [entry] = pack200.entries(oversized.nested_annotation(100))
+    return copies(entry.data, 5)
+
+
+def long_names():
+    source_file = attribute("SourceFile", lambda c: u2(c.utf8("x" * 500 + ".java")))
+    return copies(made(source_file, "x" * 500), 20)
+
+
+def foreign_streams():
+    noise = random.Random(0).randbytes(2000)
+    return build([Item(b"a", noise, "foreign"), Item(b"b", noise * 3, level=0)])
+
+
+STRAINS = {
+    "deep annotations": deep_annotations,
+    "long names": long_names,
+    "foreign streams": foreign_streams,
+    "noise": lambda: build([Item(b"a", random.Random(0).randbytes(3000), level=0)]),
+    "inner jars": lambda: build([Item(b"%d" % n, copies(ONE_CLASS, 2 + n % 2)) for n in range(4)]),
+    "signed": fixtures.JARS["signed"].read_bytes,
+}
+
+
+@pytest.mark.parametrize(
+    ("strain", "limit"),
+    [
+        ("deep annotations", "decoded_size"),
+        *[("long names", limit) for limit in ("decoded_size", "constant_text", "expanded_size")],
+        *[(name, "expanded_size") for name in ("foreign streams", "noise", "inner jars")],
+        ("inner jars", "entries"),
+        ("signed", "manifest_lines"),
+    ],
+)
+@pytest.mark.parametrize("kind", [{"exact": False}, {}, {"deep": True}], ids=str)
+def test_what_is_packed_under_a_limit_opens_under_it(strain, limit, kind, monkeypatch):
+    """Each try of a search for the lowest limit that lets it be packed."""
+    monkeypatch.setattr(Input, "least_size", lambda _: 0)  # or any small archive is within bounds
+    jar, options = STRAINS[strain](), PackOptions(1, **kind)
+    wrapper = "xz" if strain == "noise" else "none"
+
+    def is_packed(value):
+        limits = Limits(**{limit: value})
+        try:
+            archive = pack200.pack(jar, None, options, wrapper=wrapper, limits=limits).data
+        except LimitError:
+            return False
+        assert pack200.unpack(archive, limits=limits).data == jar or not options.exact
+        pack200.unpack(archive, None, UnpackOptions(exact=False), limits=limits)
+        return True
+
+    values = [int(1.02**power) for power in range(750)]
+    assert bisect.bisect(values, False, key=is_packed) < len(values)
+
+
+def test_a_segment_that_would_decode_to_too_much_is_split():
+    entries = list(pack200.entries(long_names()))
+    for limits in Limits(decoded_size=50_000), Limits(constant_text=9000):
+        tally, archive = pack(entries, limits=limits)
+        assert tally.segments > 1 and pack200.unpack(archive, limits=limits).entries == 20
+
+
 @pytest.mark.parametrize("call", ["unpack", "entries", "verify", "run"])
 def test_running_out_of_memory_is_one_of_our_errors(call, monkeypatch):
     monkeypatch.setattr(loading, "unwrap", lambda *_: bytes(sys.maxsize // 2))
@@ -123,11 +197,16 @@ def test_running_out_of_memory_is_one_of_our_errors(call, monkeypatch):
 
 @pytest.mark.skipif(not COMPILED or sys.platform != "linux", reason="caps are for compiled Linux")
 @pytest.mark.parametrize(
-    "name", ["shared_prefixes", "calls_that_double", "a_large_constant_in_many_classes"]
+    "name",
+    [
+        *["shared_prefixes", "calls_that_double", "a_large_constant_in_many_classes"],
+        *["blocks_that_wait_for_one_that_never_comes", "a_kept_file_repeated_very_often"],
+        *["unread_notes_carried_through_many_segments", "a_bomb_inside_a_jar"],
+    ],
 )
 def test_oversized_input_under_the_caps(name, tmp_path):
-    refused, line = oversized.attempt(name, tmp_path)
-    assert refused, line
+    is_right, line = oversized.attempt(name, tmp_path)
+    assert is_right, line
 
 
 def test_the_docs_give_every_limit():

@@ -11,9 +11,9 @@ def main(names):
     failures = 0
     for name in names or CASES:
         with tempfile.TemporaryDirectory() as folder:
-            refused, line = attempt(name, Path(folder))
-        print("ok    " if refused else "FAILED", line, flush=True)
-        failures += not refused
+            is_right, line = attempt(name, Path(folder))
+        print("ok    " if is_right else "FAILED", line, flush=True)
+        failures += not is_right
     return bool(failures)
 
 

@@ -1,25 +1,32 @@
-"""Small inputs that stand for a great deal of work, each with the default limit that stops it."""
+"""Small inputs that stand for a great deal of work, each with the limit that stops it."""
 
 import gzip
 import io
 import lzma
 import struct
 import sys
+import tarfile
 import zipfile
 import zlib
 from concurrent.futures import ProcessPoolExecutor
 
 from kit.assembler import ClassBuilder, assemble, table, u2
+from kit.odd_zips import Item, build
 from kit.segments import BYTE1, UNSIGNED5, Segment
 from pack200 import Limits
+from pack200.exact.deep import steps
+from pack200.format import annex
 
 DEFAULT = Limits()
 CASES = {}
 _MIB = 1 << 20
+# No machine writes 4 GiB in seconds. What may go on to that limit is tried with a lower one.
+_LOWER = f"--limit expanded_size={128 * _MIB}"
+_DEEP = (1200, 1)
 
 
 def case(cause, command="unpack"):
-    """`cause` is part of the refusal."""
+    """`cause` is part of the refusal, or None if the command is to succeed."""
 
     def add(function):
         CASES[function.__name__] = (function, command, cause)
@@ -84,6 +91,31 @@ def jar_of_zeros(mebibytes):
         jar.filelist[0].compress_type = zipfile.ZIP_DEFLATED
         jar.filelist[0].file_size = mebibytes * _MIB
     return out.getvalue()
+
+
+def notes(*parts):
+    """Numbers, and counted bytes."""
+    out = annex.NoteWriter()
+    for part in parts:
+        (out.counted if isinstance(part, bytes) else out.number)(part)
+    return out.drain()
+
+
+def with_recipe(segment, steps, forms=b"", streams=b"", copies=0):
+    """The segment's last file is followed by `copies` empty ones."""
+    segment.bands["file_name"] += segment.bands["file_name"][-1:] * copies
+    segment.bands["file_size_lo"] += [0] * copies
+    sections = {annex.STEPS: [steps], annex.FORMS: [forms], annex.STREAMS: [streams]}
+    segment.annex = b"".join(annex.encode(sections))
+    return gzip.compress(segment.build(), 6)
+
+
+def stored_form(kind=0, comment=b"", tail=b""):
+    return notes(kind, bytes(46) + comment, bytes(30), tail)
+
+
+def tar_of_empty_files(count):
+    return b"".join(tarfile.TarInfo(f"{n % 1000}").tobuf() for n in range(1000)) * (count // 1000)
 
 
 # Each limit, just past its edge
@@ -279,6 +311,127 @@ def a_jar_that_does_not_fit_in_memory():
     return jar_of_zeros(2000)
 
 
+# Recipes that ask for much
+
+
+@case("expanded_size", f"unpack {_LOWER}")
+def a_long_directory_record_for_many_files():
+    forms = notes(0, b"", stored_form(comment=bytes(60_000)))
+    return with_recipe(Segment().add_file("f"), b"\1" + bytes(900_000), forms, copies=900_000)
+
+
+@case("expanded_size", f"unpack {_LOWER}")
+def a_long_tail_for_many_files():
+    forms = notes(0, b"", stored_form(tail=bytes(_MIB)))
+    return with_recipe(Segment().add_file("f"), b"\1" + bytes(900_000), forms, copies=900_000)
+
+
+@case("expanded_size", f"unpack {_LOWER}")
+def blocks_that_wait_for_one_that_never_comes():
+    forms = notes(0, b"", stored_form(16, tail=bytes(_MIB)))
+    return with_recipe(Segment().add_file("f"), b"\1\2" + b"\0\2" * 900_000, forms, copies=900_000)
+
+
+@case("ends before its recipe does")
+def unread_notes_carried_through_many_segments():
+    first = with_recipe(Segment(), b"", streams=bytes(40 * _MIB))
+    return first + with_recipe(Segment(), b"", streams=b"\0") * 20_000
+
+
+@case("expanded_size", f"unpack {_LOWER}")
+def a_kept_file_repeated_very_often():
+    first = notes(steps.TAR, steps.ITSELF | steps.KEPT, 0, steps.REPEATED, 0, 0)
+    segment = Segment(_DEEP).add_file("f", bytes(_MIB))
+    return with_recipe(segment, first + notes(steps.REPEATED, 1, 0) * 900_000, copies=900_001)
+
+
+@case("expanded_size", f"unpack {_LOWER}")
+def kept_zips_that_each_hold_the_last_many_times():
+    """Each level is sixteen times the one before."""
+    taken = [steps.TAR, steps.ITSELF | steps.KEPT, 0]
+    for level in range(8):
+        first = [steps.OPENED | steps.KEPT, 0, steps.REPEATED, 0, 0 if level else 1]
+        taken += [*first, *[steps.REPEATED, 1, 0] * 15, steps.END, 0]
+    forms = notes(0, b"", stored_form(), b"", *[0, b"", b""] * 7)
+    return with_recipe(Segment(_DEEP).add_file("f", bytes(1000)), notes(*taken), forms, copies=136)
+
+
+@case("nested_archives")
+def zips_opened_within_zips():
+    taken = notes(steps.ZIP) + notes(0, steps.OPENED) * 100_000
+    return with_recipe(Segment(_DEEP).add_file("f"), taken, bytes(200_000), copies=100_000)
+
+
+@case("manifest_lines")
+def digests_for_a_manifest_of_empty_lines():
+    segment = Segment(_DEEP).add_file("META-INF/MANIFEST.MF", b"\n" * (20 * _MIB))
+    taken = notes(steps.ZIP, 1, steps.ITSELF, 1, steps.END)
+    return with_recipe(segment, taken, notes(0, b"", stored_form(), b""))
+
+
+# Input to pack, exactly or deeply
+
+
+@case(None, "pack --deep")
+def a_bomb_inside_a_jar():
+    return zipped({"bomb.zip": jar_of_zeros(4097)})
+
+
+@case(None, "pack --deep")
+def a_bomb_of_sixteen_copies_on_each_level():
+    bomb = jar_of_zeros(16)
+    for _ in range(6):
+        bomb = zipped({f"{number}.zip": bomb for number in range(16)})
+    return bomb
+
+
+@case(None, f"pack --deep --effort 1 {_LOWER}")
+def many_bombs_that_all_differ():
+    bomb = jar_of_zeros(100)
+    return zipped({f"{n}.zip": b"#%d\n" % n + bomb for n in range(200)})
+
+
+@case(None, "pack --deep")
+def a_zip_a_thousand_levels_deep():
+    """To a packer, this is as endless as a zip that holds itself."""
+    jar = b""
+    for _ in range(1000):
+        jar = build([Item(b"again.zip", jar, level=0)])
+    return jar
+
+
+@case(None, "pack --deep --effort 1")
+def a_signed_jar_of_empty_lines():
+    return zipped({"META-INF/MANIFEST.MF": b"MD5-Digest: \n" + b"\n" * (20 * _MIB)})
+
+
+@case(None, "pack --deep")
+def a_tar_of_many_members():
+    return tar_of_empty_files(30_000)
+
+
+@case("entries", "pack --deep --limit entries=50000")
+def a_tar_of_too_many_members():
+    return tar_of_empty_files(200_000)
+
+
+@case(None, "pack")
+def one_constant_as_many_bootstrap_arguments():
+    c = ClassBuilder()
+    handle = c.constant(15, b"\6" + u2(c.methodref("A", "m", "()V")))
+    c.attributes.append(
+        c.attribute("BootstrapMethods", table([u2(handle, 60_000) + u2(handle) * 60_000]))
+    )
+    call = u2(c.constant(18, u2(0, c.name_and_type("m", "()V"))), 0)
+    c.method("m", "()V", c.code(assemble("invokedynamic", call)))
+    return zipped({"T.class": c.build()})
+
+
+@case(None, "pack")
+def a_directory_in_backward_order():
+    return build([Item(b"%d" % n, b"text") for n in range(60_000)], range(60_000)[::-1])
+
+
 def write(name, path):
     path.write_bytes(CASES[name][0]())
 
@@ -294,6 +447,9 @@ def attempt(name, folder):
     outputs = [target] if command.startswith(("pack", "unpack")) else []
     words = [sys.executable, "-P", "-m", "pack200", *command.split(), source, *outputs]
     done = measure(words, capped=True)
-    refused = done.status == 1 and cause in done.output and not target.exists()
+    if cause is None:
+        is_right = done.status == 0 and target.exists()
+    else:
+        is_right = done.status == 1 and cause in done.output and not target.exists()
     figures = f"{source.stat().st_size:>11,} B {done.seconds:5.1f} s {done.memory >> 20:5} MiB"
-    return refused, f"{name:52}{figures}  {done.output.strip()[-100:]}"
+    return is_right, f"{name:52}{figures}  {done.output.strip()[-100:]}"

@@ -111,6 +111,7 @@ class Segment:
     def __init__(self, version=(171, 0), options=0, time=TIME, class_version=(49, 0)):
         self.version, self.options, self.time = version, options, time
         self.class_version = class_version
+        self.annex = b""
         self.counts = {}  # header fields that are to lie
         self.pools = {pool: [] for pool in POOLS}
         self.bands = defaultdict(list)
@@ -223,9 +224,8 @@ class Segment:
         return self.put(**{f"file_{band}": value for band, value in bands.items()})
 
     def build(self, sized=True):
-        body = self._header_counts() + b"".join(
-            band(coding, self._resolved(values)) for coding, values in self._all_bands()
-        )
+        bands = [band(coding, self._resolved(values)) for coding, values in self._all_bands()]
+        body = b"".join([self._header_counts(), self.annex, *bands])
         options = self.options | 0b10011 | (8 if self.version >= (170, 1) else 0)
         options |= sum({1 << bit for name, bit in _OPTION_OF_BAND.items() if self.bands[name]})
         size = self.counts.get("archive_size", len(body) if sized else 0)
@@ -238,7 +238,7 @@ class Segment:
             "next": 0,
             "time": self.time,
             "file": len(self.bands["file_name"]),
-            "band_headers": 0,
+            "band_headers": len(self.annex),
             "attr_definition": len(self.bands["attr_definition_headers"]),
             **{pool: len(self.pools[pool]) for pool in pools},
             "ic": len(self.bands["ic_flags"]),

@@ -8,6 +8,7 @@ from pack200.format import annex
 from pack200.format.annex import NoteReader, NoteWriter, damaged
 from pack200.format.budget import Allowance
 from pack200.jar.model import Entry
+from pack200.limits import Limits
 
 # How a step names a form. From `_LISTED` on, it is a place in the list of those spelled out.
 _AS_BEFORE: Final = 0  # the last in the same context
@@ -64,8 +65,10 @@ class NotesOut:
 class NotesIn:
     """`allowance` pays for each use of a form, which takes one byte to ask for."""
 
-    def __init__(self, allowance: Allowance) -> None:
-        self.allowance: Final = allowance
+    def __init__(self, limits: Limits) -> None:
+        self.limits: Final = limits
+        # Jars inside are made once as themselves, and once more as part of what holds them.
+        self.allowance: Final = Allowance(limits, "expanded_size", 3 * limits.expanded_size)
         self.steps: Final = NoteReader()
         self.forms: Final = NoteReader()
         self._streams: Final = NoteReader()

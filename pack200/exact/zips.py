@@ -16,6 +16,7 @@ from pack200.exact.forms import RECORDING, RESTORING, Facts
 from pack200.exact.notes import NotesIn, NotesOut, context_of
 from pack200.exact.streams import FOREIGN, STORED
 from pack200.format.annex import NoteReader, NoteWriter, damaged
+from pack200.format.budget import Allowance
 from pack200.jar.deflate.fast import crc32
 from pack200.jar.deflate.jobs import Job
 from pack200.jar.deflate.threads import deflated
@@ -23,6 +24,7 @@ from pack200.jar.directory import Member
 from pack200.jar.model import Entry
 from pack200.jar.outgoing import Outgoing
 from pack200.jar.reader import ZipReader
+from pack200.system.storage import Storage
 
 # A form's first number is a level, with these bits.
 _MOVED: Final = 16  # the block does not follow the last member's
@@ -129,8 +131,8 @@ def restore_zip(
     restorer = _ZipRestorer(known, notes)
     for job in deflated(restorer.jobs(members), threaded):
         restorer.add(job)
-        if restorer.out.is_full():
-            yield from restorer.out.drain()
+        if restorer.out.is_full() or restorer.has_early():
+            yield from restorer.drain()
     restorer.finish()
     yield from restorer.out.drain()
 
@@ -145,7 +147,9 @@ class _ZipRestorer:
         self.out.put(notes.forms.counted())
         self._position = self.out.size()
         self._placements: Final[deque[Placement]] = deque()  # of the jobs that are under way
-        self._early: Final[dict[int, Outgoing]] = {}  # blocks that wait for those before them
+        self._store: Final = Storage()  # for blocks that wait for those before them
+        self._early: Final[dict[int, tuple[int, int]]] = {}  # by start: its offset and size there
+        self._held: Final = Allowance(notes.limits, "expanded_size")  # those, and the directory
         self._directory: Final = BytesWriter()
         self._count: i64 = 0
 
@@ -160,8 +164,23 @@ class _ZipRestorer:
             job.stream, job.stored_size = placement.stream, len(placement.stream)
         facts = self._block(job, placement) if placement.has_block else None
         facts = facts or Facts(job.entry, job.crc, 0, 0)
+        before: i64 = len(self._directory)
         forms.turn_central(self._directory, placement.central, facts, RESTORING)
+        self._held.spend(len(self._directory) - before)
         self._count += 1
+
+    def has_early(self) -> bool:
+        """Whether the next block is one that came early."""
+        return len(self._early) > 0 and self.out.size() in self._early
+
+    def drain(self) -> Iterator[bytes]:
+        while self.has_early():
+            offset, size = self._early.pop(self.out.size())
+            for piece in self._store.pieces(offset, size):
+                self.out.put(piece)
+                if self.out.is_full():
+                    yield from self.out.drain()
+        yield from self.out.drain()
 
     def finish(self) -> None:
         size, offset = len(self._directory), self.out.size() - self._shift
@@ -173,15 +192,15 @@ class _ZipRestorer:
         if not 0 <= start < 1 << 56:
             raise damaged("puts an entry outside its zip")
         facts = Facts(job.entry, job.crc, job.stored_size, start - self._shift)
-        out = self.out
-        if start != out.size():
-            out = self._early[start] = Outgoing()
+        out = self.out if start == self.out.size() else Outgoing()
         before = out.size()
         forms.turn_local(out.buffer, placement.local, facts, RESTORING)
         out.put(job.stream)
         forms.turn_tail(out.buffer, placement.tail, facts)
         self._position = start + out.size() - before
-        while self._early and self.out.size() in self._early:
-            for piece in self._early.pop(self.out.size()).drain():
-                self.out.put(piece)
+        if out is not self.out:
+            self._held.spend(out.size())
+            self._early[start] = self._store.size, out.size()
+            for piece in out.drain():
+                self._store.append(piece)
         return facts

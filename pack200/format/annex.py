@@ -142,18 +142,20 @@ class NoteReader:
     def __init__(self, data: bytes = b"") -> None:
         self._data = data
         self._pos: i64 = 0
+        self._later: Final[list[bytes]] = []
 
     def extend(self, more: bytes) -> None:
+        """It is joined on only when it is needed, or what is unread would be copied each time."""
         if more:
-            self._data, self._pos = self._data[self._pos :] + more, 0
+            self._later.append(more)
 
     def is_empty(self) -> bool:
-        return self._pos == len(self._data)
+        return not self._has(1)
 
     def number(self) -> i64:
         value: i64 = 0
         shift: i64 = 0
-        while self._pos < len(self._data) and shift < 56:
+        while self._has(1) and shift < 56:
             byte: i64 = self._data[self._pos]
             self._pos += 1
             value |= (byte & 0x7F) << shift
@@ -170,7 +172,13 @@ class NoteReader:
         return self.take(self.number())
 
     def take(self, size: i64) -> bytes:
-        if size > len(self._data) - self._pos:
+        if not self._has(size):
             raise damaged("is cut short")
         self._pos += size
         return self._data[self._pos - size : self._pos]
+
+    def _has(self, size: i64) -> bool:
+        if size > len(self._data) - self._pos and self._later:
+            self._data, self._pos = b"".join([self._data[self._pos :], *self._later]), 0
+            self._later.clear()
+        return size <= len(self._data) - self._pos

@@ -11,7 +11,8 @@ _USUAL_GROWTH: Final = 1000  # real archives come to about 50
 
 # What things count for in `decoded_size`: about the memory, or the time, that they take.
 VALUE_COST: Final = 4
-CALL_COST: Final = 32
+CALL_COST: Final = 32  # for a layout's body that is deeper than `SHALLOW`
+SHALLOW: Final = 8
 OBJECT_COST: Final = 128
 _REFUND: Final = 64  # for each byte that a segment gave; real ones cost about 4
 

@@ -47,7 +47,7 @@ def pack_entries(
 def _affordable(batch: list[Entry], plan: Plan, make: SegmentMaker) -> list[PackedSegment]:
     """One segment or, if an unpacker would find it too much to decode, several."""
     segments = [make(batch, plan)]
-    if segments[0].decoded_size <= plan.limits.decoded_size or len(batch) < 2:
+    if segments[0].is_within(plan.limits) or len(batch) < 2:
         return segments
     segments.clear()
     middle = len(batch) // 2

@@ -12,6 +12,7 @@ from pack200.errors import ClassFormatError
 from pack200.format import attributes, pools, predefined, predictions
 from pack200.format.attributes import AttributeKind
 from pack200.format.band import Band
+from pack200.format.budget import CALL_COST, VALUE_COST
 from pack200.format.classes import LONG_HEADER, code_header
 from pack200.format.header import HAVE_ALL_CODE_FLAGS, VERSION_NAMES
 from pack200.format.segment import Segment
@@ -62,6 +63,7 @@ class ClassPacker:
         self._versions: Final = IntList()  # of each class file: minor, major, ...
         self._inner_class_rows: Cursor | None = None
         self._has_source_file = False
+        self._bootstrap_arguments: i64 = 0
 
     def add(self, data: bytes, breaks_signature: bool) -> bytes:
         """Returns the class's name. If it raises `Refusal`, nothing of the class has been sent."""
@@ -77,6 +79,7 @@ class ClassPacker:
             raise (
                 error if isinstance(error, Refusal) else Refusal(refusal.MALFORMED, str(error))
             ) from None
+        self._bootstrap_arguments += source.bootstrap_arguments
         header = self._segment.header
         header.version = max(header.version, source.version)
         self._versions.put(source.file.minor)
@@ -92,6 +95,10 @@ class ClassPacker:
         self._inner_classes.finish(segment, self.recorders[predefined.CLASS])
         for recorder in self.recorders:
             recorder.finish(segment.definitions, segment.header.version)
+
+    def unsent_cost(self) -> int:
+        """What the classes count for in `decoded_size`, beyond their bytes and their bands."""
+        return CALL_COST * self._layouts.deep_calls + VALUE_COST * self._bootstrap_arguments
 
     def finish_names(self, members: list[IntList]) -> None:
         self._inner_classes.finish_names(members)

@@ -10,6 +10,7 @@ from pack200.errors import ClassFormatError, printable
 from pack200.format import layout, pools, predefined
 from pack200.format.attributes import AttributeKind
 from pack200.format.band import NULL_IS_ZERO
+from pack200.format.budget import SHALLOW
 from pack200.format.constants import Constants
 from pack200.format.layout import Body, Element
 from pack200.format.renumbering import Renumbering
@@ -29,6 +30,7 @@ class LayoutPacker:
         self._constants: Final = constants
         self._renumbering: Final = renumbering
         self._max_depth: Final = layout.max_depth(limits)
+        self.deep_calls: i64 = 0
         # These describe the attribute being packed.
         self._context: i64 = predefined.CLASS
         self._member: i64 = 0
@@ -54,8 +56,10 @@ class LayoutPacker:
             raise Refusal(refusal.IRREGULAR, f"{name} does not fit its layout: {error}") from None
 
     def _run(self, source: ClassSource, cursor: Cursor, body: Body, times: i64, depth: i64) -> None:
-        if depth > self._max_depth:
-            raise Refusal(refusal.IRREGULAR, "an attribute is nested past the limit")
+        if depth > SHALLOW:
+            if depth > self._max_depth:
+                raise Refusal(refusal.IRREGULAR, "an attribute is nested past the limit")
+            self.deep_calls += 1
         offset: i64 = 0  # the last code offset
         position: i64 = 0  # the same, renumbered
         for _nth in range(times):

@@ -25,6 +25,8 @@ from pack200.packer.refusal import PassedClass, Refusal
 from pack200.packer.rules import attribute_rules
 from pack200.wrappers.parts import Parts
 
+_WIDEST_CHARACTER: Final = 6  # bytes of modified UTF-8
+
 
 @final
 class Plan:
@@ -56,8 +58,8 @@ class PackedSegment:
         self.specifiers = b""
         self.bands: list[bytes] = []
         self.annex: annex.Sections = {}
-        self.decoded_size = 0
-        """At least what an unpacker counts against the limit of that name."""
+        # At least what an unpacker counts against `decoded_size`, and of that for text.
+        self.decoded_size = self.text_size = 0
         self.is_last = False
         self.left_over: jdk.LeftOver = []
 
@@ -74,11 +76,15 @@ class PackedSegment:
         """All its bytes."""
         return self.head() + self.bands + self.files
 
+    def is_within(self, limits: Limits) -> bool:
+        return self.decoded_size <= limits.decoded_size and self.text_size <= limits.constant_text
+
     def charge(self, account: Budget) -> None:
         """Spend what unpacking it will."""
         account.start_segment()
         account.entries.spend(len(self.entries))
-        account.decoded.spend(self.decoded_size)
+        account.spend_text(self.text_size)
+        account.decoded.spend(self.decoded_size - self.text_size)
         account.output.spend(_total(self.classes) + _total(self.files))
 
 
@@ -118,7 +124,8 @@ def pack_segment(entries: list[Entry], plan: Plan, signed: set[str] | None = Non
     write_pools(segment, numbering)
     number_references(bands, segment.constants, numbering)
     segment.header.fields["attr_definition_count"] = segment.definitions.headers.size
-    packed.decoded_size = _decoded_size(segment, bands, packed)
+    packed.text_size = _text_size(segment, entries, names)
+    packed.decoded_size = _decoded_size(segment, bands, packed) + classes.unsent_cost()
     packed.specifiers, pieces = encode_bands(
         [(band.coding, band.trimmed()) for band in bands], plan.options.effort
     )
@@ -159,15 +166,20 @@ def _has_meta_classes(entries: list[Entry], names: list[bytes | None]) -> bool:
     )
 
 
+def _text_size(segment: Segment, entries: list[Entry], names: list[bytes | None]) -> int:
+    """A text may be spelled out again as a signature or a row, and a name each time it is used."""
+    size: i64 = 3 * _total(segment.constants.texts)
+    size += _total([name for name in names if name is not None])
+    return size + _WIDEST_CHARACTER * sum([len(entry.name) for entry in entries])
+
+
 def _decoded_size(segment: Segment, bands: list[Band], packed: PackedSegment) -> int:
     objects = len(bands) + int(segment.constants.count()) + segment.header.fields["ic_count"]
     values = sum([int(band.size) for band in bands])
-    # A name may be spelled out again for a row, a source file and an entry.
-    texts = 3 * _total(segment.constants.texts) + sum([3 * len(e.name) for e in packed.entries])
     kinds = [kind for context in segment.classes.contexts() for kind in context.kinds]
     layouts = sum([budget.layout_cost(len(kind.layout.text), kind.defined) for kind in kinds])
     costs = budget.OBJECT_COST * objects + budget.VALUE_COST * values
-    return costs + texts + layouts + _total(packed.classes)
+    return costs + packed.text_size + layouts + _total(packed.classes)
 
 
 def _total(pieces: list[bytes]) -> int:

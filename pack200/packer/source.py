@@ -39,6 +39,7 @@ class ClassSource:
         self._signatures: Final = zeros(file.pool.count)
         self._bootstrap_methods: list[BootstrapMethod] = []
         self._bootstrap_ids: Final[dict[int, int]] = {}
+        self.bootstrap_arguments: i64 = 0
 
     def needs(self, version: i64) -> None:
         self.version = max(self.version, version)
@@ -85,6 +86,7 @@ class ClassSource:
             for index in method.argument_indexes:
                 arguments.put(self.constant(i64(index), pools.LOADABLE_VALUE))
             handle = self.constant(method.handle_index, pools.METHOD_HANDLE)
+            self.bootstrap_arguments += arguments.size
             self._bootstrap_ids[row] = self._interner.bootstrap_method(handle, arguments)
         return self._bootstrap_ids[row]
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Final, NamedTuple
 
+from pack200.format.budget import Allowance
 from pack200.format.header import version_name
 from pack200.jar import manifest
 from pack200.jar.model import Entry, Jar
@@ -192,4 +193,18 @@ class Archiver:
         return map(self.tally.add, segments)
 
     def _wrap(self, archive: Iterable[Parts]) -> Iterator[bytes]:
-        return wrap(archive, self._kind, max(self._options.effort, 1), self._options.deep)
+        """An unpacker holds the archive to `expanded_size`, both bare and in its wrapper."""
+        bare, wrapped = (Allowance(self._limits, "expanded_size") for _ in range(2))
+
+        def weighed_head(parts: Parts) -> list[bytes]:
+            head = parts.head()
+            bare.spend(sum(map(len, head + parts.bands)) + parts.files_size)
+            return head
+
+        def weighed(parts: Parts) -> Parts:
+            return parts._replace(head=partial(weighed_head, parts))
+
+        effort = max(self._options.effort, 1)
+        for piece in wrap(map(weighed, archive), self._kind, effort, self._options.deep):
+            wrapped.spend(len(piece))
+            yield piece

@@ -6,7 +6,7 @@ from pack200.errors import ArchiveError
 from pack200.exact.notes import NotesIn
 from pack200.exact.zips import placed, restore_zip
 from pack200.format import annex
-from pack200.format.budget import Allowance, Budget
+from pack200.format.budget import Budget
 from pack200.jar.model import Jar
 
 
@@ -19,8 +19,7 @@ class Recipe:
         self.path: list[str] = []
         """While a deep archive is restored: the zips that hold the entry which is being taken."""
         self._limits = limits
-        # Jars inside are made once as themselves, and once more as part of what holds them.
-        self._notes = NotesIn(Allowance(limits, "expanded_size", 3 * limits.expanded_size))
+        self._notes = NotesIn(limits)
         self._digest: bytes | None = None
         self._is_overrun = False
 
@@ -54,7 +53,7 @@ class Recipe:
             return restore_zip(placed(jar.entries, self._notes), jar.prefix, self._notes, threaded)
         from pack200.exact.deep.restorer import DeepRestorer
 
-        restorer = DeepRestorer(jar.entries, self._notes, self._limits, threaded)
+        restorer = DeepRestorer(jar.entries, self._notes, threaded)
         self.path = restorer.path
         return restorer.pieces()
 

@@ -6,15 +6,13 @@ from mypy_extensions import i64
 
 from pack200.format import layout, pools
 from pack200.format.band import NULL_IS_ZERO, Band
-from pack200.format.budget import CALL_COST, Budget
+from pack200.format.budget import CALL_COST, SHALLOW, Budget
 from pack200.format.constants import Constants
 from pack200.format.layout import Body, Element
 from pack200.format.pools import Pools
 from pack200.format.renumbering import Renumbering
 from pack200.ints import wrap32
 from pack200.unpacker.class_writer import ClassWriter
-
-_SHALLOW: Final = 8  # a depth that no limit forbids
 
 
 @final
@@ -36,7 +34,7 @@ class LayoutBuilder:
 
     def write(self, body: Body, field: i64, times: i64, depth: i64) -> None:
         """`field` is the Descr of the field that has the attribute, or 0."""
-        if depth > _SHALLOW:
+        if depth > SHALLOW:  # which no limit forbids
             if depth > self._max_depth:
                 raise self._budget.limits.exceeded("nesting")
             self._budget.decoded.spend(CALL_COST)  # calls take no values, and may form long chains

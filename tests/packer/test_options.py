@@ -136,7 +136,7 @@ def test_malformed_class():
         ({"modification_time": "now"}, "modification time must be"),
         ({"modification_time": 1 << 41}, "modification time must be"),
         ({"unknown_attribute": "guess"}, "unknown attribute must be"),
-        ({"max_version": "171.1"}, "archive version must be"),
+        ({"max_version": "171.1"}, "max version must be"),
         (rule("NH["), "bad layout"),
         (rule("SH"), "signed element"),
         (rule("TH(0-65537)[]()[]"), "more than 65,537 tags"),

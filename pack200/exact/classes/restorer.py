@@ -41,7 +41,7 @@ class ClassRestorer:
         whole = self.record.next_class()
         if whole is not None:
             model.forget()
-            self._output.spend(len(draft.body) + len(whole))
+            self._output.spend(max(len(draft.body), len(whole)))
             return whole
         style = self.record.styles.read()
         if style > len(STYLES):

@@ -15,6 +15,7 @@ from typing import Final
 from pack200.jar.model import Entry
 
 MANIFEST: Final = "META-INF/MANIFEST.MF"
+MOST_HELD: Final = 128 << 20  # bytes in a zip whose digests are computed: both sides hold it
 
 _SIGNATURE: Final = re.compile(r"META-INF/[^/]*\.SF")
 _SECTION_END: Final = re.compile(rb"(?<=\n\r\n)|(?<=\n\n)")
@@ -26,6 +27,12 @@ _DIGEST: Final = re.compile(
 _BREAK: Final = re.compile(rb"(\r?\n )")
 
 _Subjects = dict[tuple[bytes, bytes], bytes]  # by a section's name and what follows "-Digest"
+
+
+def lines(entries: list[Entry]) -> int:
+    """How many `turn` may read."""
+    texts = (e.data for e in entries if e.name == MANIFEST or _SIGNATURE.fullmatch(e.name))
+    return sum(text.count(b"\n") for text in texts)
 
 
 def turn(entries: list[Entry], is_recording: bool) -> list[Entry]:
@@ -66,6 +73,8 @@ class _Turner:
         return entry.replace(data=b"".join(map(self._section, _SECTION_END.split(entry.data))))
 
     def _section(self, section: bytes) -> bytes:
+        if b"-Digest" not in section:
+            return section
         name = _name(section)
 
         def attribute(found: re.Match[bytes]) -> bytes:

@@ -23,7 +23,6 @@ from pack200.wrappers import sniff
 
 _WORTH_A_REPEAT: Final = 64  # bytes
 _BATCH: Final = 16 << 20  # bytes of entries whose streams are proved together
-_MOST_HELD: Final = 128 << 20  # in a zip whose digests are computed, for which both sides hold it
 _LONGEST_ENDING: Final = 1 << 20
 
 _Key = tuple[int, int]  # a CRC and a size
@@ -50,6 +49,7 @@ class DeepRecorder:
         self._count(self._top, _Opener(limits, size, count), 0)
         self._kept: dict[bytes, tuple[int, str]] = {}  # by digest: its number and its name
         self._kept_count = self._next_repeat = 0
+        self._lines_left = limits.manifest_lines
 
     def entries(self) -> Iterator[Entry]:
         self.notes.steps.number(steps.ZIP if isinstance(self._top, ZipReader) else steps.TAR)
@@ -92,7 +92,10 @@ class DeepRecorder:
         masked: list[Entry] = []
         if _has_digests(reader):
             proved = list(proved)
-            masked = digests.turn([entry for _, entry, _ in proved], True)
+            entries = [entry for _, entry, _ in proved]
+            if (lines := digests.lines(entries)) <= self._lines_left:
+                self._lines_left -= lines
+                masked = digests.turn(entries, True)
         self.notes.steps.number(bool(masked))
         for place, (member, entry, level) in enumerate(proved):
             yield from self._carry(masked[place] if masked else entry, depth)
@@ -189,5 +192,5 @@ def _proved(reader: ZipReader) -> Iterator[_Proved]:
 
 def _has_digests(reader: ZipReader) -> bool:
     manifests = [member for member in reader.members if member.name == digests.MANIFEST]
-    is_small = _weight(reader) <= _MOST_HELD
+    is_small = _weight(reader) <= digests.MOST_HELD
     return is_small and any(b"-Digest" in _read(reader, member).data for member in manifests[:1])

@@ -8,21 +8,19 @@ from pack200.exact.deep import digests, steps
 from pack200.exact.notes import TAR_CONTEXT, NotesIn
 from pack200.exact.zips import Placement, placed, restore_zip
 from pack200.format.annex import damaged
+from pack200.format.budget import Allowance
 from pack200.jar.model import Entry
-from pack200.limits import Limits
 from pack200.system.storage import Storage
 from pack200.system.stream import Stream
 
 
 class DeepRestorer:
-    def __init__(
-        self, carried: Iterator[Entry], notes: NotesIn, limits: Limits, threaded: bool
-    ) -> None:
+    def __init__(self, carried: Iterator[Entry], notes: NotesIn, threaded: bool) -> None:
         self.path: list[str] = []
         """The zips that hold the entry which is being taken, from the outside in."""
         self._carried = carried
         self._notes = notes
-        self._limits = limits
+        self._lines = Allowance(notes.limits, "manifest_lines")
         self._threaded = threaded
         self._store = Storage()
         self._kept: list[tuple[str, int, int]] = []  # a name, and an offset and size in the store
@@ -41,17 +39,26 @@ class DeepRestorer:
         yield self._notes.forms.counted()
 
     def _zip(self, depth: int) -> Iterator[bytes]:
-        self._limits.check("nested_archives", depth)
+        self._notes.limits.check("nested_archives", depth)
         return restore_zip(self._placed(depth), b"", self._notes, self._threaded)
 
     def _placed(self, depth: int) -> Iterator[tuple[Entry, Placement]]:
         has_digests = self._notes.steps.number()
         members = placed(self._members(depth), self._notes)
-        if has_digests:
-            held = list(members)
-            entries = digests.turn([entry for entry, _ in held], False)
-            members = zip(entries, [placement for _, placement in held], strict=True)
-        yield from members
+        yield from self._with_digests(members) if has_digests else members
+
+    def _with_digests(
+        self, members: Iterator[tuple[Entry, Placement]]
+    ) -> Iterator[tuple[Entry, Placement]]:
+        entries, placements, size = [], [], 0
+        for entry, placement in members:
+            entries.append(entry)
+            placements.append(placement)
+            size += len(entry.data)
+            if size > digests.MOST_HELD:
+                raise damaged("asks for the digests of too large a zip")
+        self._lines.spend(digests.lines(entries))
+        return zip(digests.turn(entries, False), placements, strict=True)
 
     def _members(self, depth: int) -> Iterator[Entry]:
         while (step := self._notes.steps.number()) != steps.END:
