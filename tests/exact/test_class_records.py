@@ -1,5 +1,7 @@
 """Classes get their original bytes back from their drafts and a record."""
 
+import gzip
+import hashlib
 import random
 from functools import cache
 
@@ -10,6 +12,7 @@ from kit.assembler import assemble, table, u2, u4
 from pack200 import ArchiveError, AttributeRule, LimitError, Limits
 from pack200.exact.classes.recorder import ClassRecorder
 from pack200.exact.classes.restorer import ClassRestorer
+from pack200.exact.classes.walks import STYLES
 from pack200.format.budget import Budget
 from pack200.system.stream import Stream
 from pack200.unpacker.classes import ClassBuilder
@@ -101,6 +104,32 @@ def test_one_draft_gives_the_stock_class_and_the_original():
         assert [builder.stock(), restorer.restore(draft), builder.stock()] == [
             *[stock, original, stock]
         ]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("java8", "52f50e9e73fc743a"),
+        ("java11", "76cac1f48758bf55"),
+        ("java6", "4b708508b1e9ebf3"),
+        ("kotlin", "62aef3f0df6076a6"),
+    ],
+)
+def test_every_style_predicts_what_it_always_has(name, expected):
+    """Records are stored, so a change to this digest breaks archives that people hold."""
+    digest = hashlib.sha256()
+    archive = gzip.decompress(fixtures.ARCHIVES[f"{name}.pack.gz"].read_bytes())
+    budget = Budget(Limits())
+    segment = read_segment(Stream([archive]), budget)
+    builder = ClassBuilder(segment.bands, segment.constants, budget)
+    # The mask for heads and styles' values, two sizes, the first head, and the style.
+    records = [bytes([0x81, 1, 1, 1, 2 * style]) for style in range(len(STYLES))]
+    restorers = [ClassRestorer(each, segment.bands.constants, budget) for each in records]
+    while builder.remaining():
+        draft = builder.draft()
+        for restorer in restorers:
+            digest.update(restorer.restore(draft))
+    assert digest.hexdigest()[:16] == expected
 
 
 def again(c, make):
