@@ -18,6 +18,7 @@ class Input:
         self._source = source
         self._limits = limits
         self._storage: Storage | None = None
+        self._is_held = False
         if isinstance(source, bytes | bytearray | memoryview):
             self._hold(bytes(source))
         elif isinstance(source, str | os.PathLike):
@@ -29,7 +30,9 @@ class Input:
 
     def storage(self) -> Storage:
         """All of the input, of which none may have been taken. `stream` then starts afresh."""
-        if self._storage is None:
+        if self._storage is None and self._is_held:
+            self._storage = Storage(self.stream.data)
+        elif self._storage is None:
             self._storage = stored(self.stream.pieces())
             self.stream = Stream(self._storage.pieces())
         return self._storage
@@ -39,7 +42,8 @@ class Input:
         return self._storage.size if self._storage else self.stream.base + len(self.stream.data)
 
     def _hold(self, data: bytes) -> None:
-        self._storage, self.stream = Storage(data), Stream(data=data)
+        """Only the stream has it, and so can forget it."""
+        self.stream, self._is_held = Stream(data=data), True
 
     def _open(self, file: BinaryIO) -> None:
         status = os.fstat(file.fileno())

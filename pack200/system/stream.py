@@ -1,6 +1,7 @@
 """Bytes that arrive in pieces and are read front to back, so that none need be held for long."""
 
 import io
+from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import Final, final
 
@@ -8,6 +9,7 @@ from mypy_extensions import i64
 
 _ALL: Final = 1 << 62
 _PIECE: Final = 1 << 20
+_END: Final = 4
 
 
 @final
@@ -20,6 +22,7 @@ class Stream:
         self.base: i64 = 0
         """The offset of `data` in the whole."""
         self._pieces: Final = iter(pieces)
+        self._ahead: Final[deque[bytes]] = deque()
 
     def offset(self) -> i64:
         return self.base + self.pos
@@ -37,6 +40,20 @@ class Stream:
                 piece = gathered.getvalue()
             self._hold(piece)
         return len(self.data) - self.pos
+
+    def look_ahead(self, count: i64) -> bytes:
+        """Let `count` bytes be made, which wait as pieces. If they are the last, returns the
+        final four.
+        """
+        made: i64 = len(self.data) - self.pos + sum([len(piece) for piece in self._ahead])
+        while made <= count:
+            piece = self._make()
+            if not piece:
+                last = [self.data[max(self.pos, len(self.data) - _END) :], *self._ahead][-_END:]
+                return b"".join([each[-_END:] for each in last])[-_END:]
+            self._ahead.append(piece)
+            made += len(piece)
+        return b""
 
     def peek(self, count: i64) -> bytes:
         self.fill(count)
@@ -84,6 +101,9 @@ class Stream:
         self.pos = 0
 
     def _next(self) -> bytes:
+        return self._ahead.popleft() if self._ahead else self._make()
+
+    def _make(self) -> bytes:
         for piece in self._pieces:
             if piece:
                 return piece

@@ -17,7 +17,7 @@ from pack200.jar.reader import ZipReader
 from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
 from pack200.system.files import Path, Source, reporting
 from pack200.system.input import Input, read_source
-from pack200.system.storage import Storage, stored
+from pack200.system.storage import IN_MEMORY, Storage, stored
 from pack200.system.stream import Stream
 from pack200.unpacker.archive import Archive, Finisher
 from pack200.unpacker.segment import ReadSegment
@@ -163,8 +163,11 @@ class Contents:
     def _has_one_original(self, first: ReadSegment, sections: dict[int, bytes]) -> bool:
         """Archives that were joined with `cat` make one jar, which nobody packed."""
         stream = self._archive.stream
-        is_followed = stream.data.startswith(ARCHIVE_MAGIC, first.end() - stream.base)
-        return annex.STEPS in sections and not (annex.DIGEST in sections and is_followed)
+        left = first.end() - stream.offset()
+        if annex.DIGEST in sections and left <= IN_MEMORY:
+            stream.fill(left + len(ARCHIVE_MAGIC))
+            return not stream.data.startswith(ARCHIVE_MAGIC, stream.pos + left)
+        return annex.STEPS in sections
 
 
 def open_zip(file: Storage, limits: Limits = DEFAULT_LIMITS, strict: bool = False) -> ZipReader:

@@ -13,12 +13,12 @@ from pack200.classfile.mutf8 import sort_key
 from pack200.errors import ArchiveError
 from pack200.format import pools
 from pack200.format.budget import Budget
-from pack200.format.constants import PoolBands
+from pack200.format.constants import Constants, PoolBands
 from pack200.format.header import Header
 from pack200.format.pools import Pools
 from pack200.format.segment import PoolReceiver
 from pack200.format.texts import TextBands, spell_signature
-from pack200.ints import IntList, Ints
+from pack200.ints import IntList, Ints, zeros
 
 
 @final
@@ -39,7 +39,7 @@ class ConstantReader(PoolReceiver):
         self.constants.reserve(start + start // 8)  # made-up names come on top
         self.numbering: Final = Pools(members)
         self._budget: Final = budget
-        self._text_ids: Final[dict[bytes, int]] = {}
+        self._text_ids: Final = _TextIds(self.constants, sizes[pools.UTF8] + sizes[pools.SIGNATURE])
         self._class_ids: Final[dict[bytes, int]] = {}
 
     def receive_texts(self, bands: TextBands) -> None:
@@ -64,7 +64,7 @@ class ConstantReader(PoolReceiver):
     def make_up(self, texts: list[bytes], class_names: list[bytes]) -> None:
         """Give an id, once and for all, to each of these that was not sent."""
         constants = self.constants
-        missing = {text for text in texts + class_names if text not in self._text_ids}
+        missing = {text for text in texts + class_names if not self._text_ids.find(text)}
         for text in sorted(missing, key=sort_key):
             self._add_text(pools.UTF8, text)
         for sent in self.numbering.ids(pools.CLASS):
@@ -72,17 +72,17 @@ class ConstantReader(PoolReceiver):
         for name in sorted(
             {name for name in class_names if name not in self._class_ids}, key=sort_key
         ):
-            self._class_ids[name] = constants.add(pools.CLASS, self._text_ids[name], 0)
+            self._class_ids[name] = constants.add(pools.CLASS, self.text_id(name), 0)
 
     def text_id(self, text: bytes) -> i64:
-        return self._text_ids[text]
+        return self._text_ids.find(text)
 
     def class_id(self, name: bytes) -> i64:
         return self._class_ids[name]
 
     def _add_text(self, pool: i64, text: bytes) -> i64:
         """Returns the first constant that has this text."""
-        return self._text_ids.setdefault(text, self.constants.add_text(pool, text))
+        return self._text_ids.add(self.constants.add_text(pool, text))
 
     def _receive_signatures(self, bands: PoolBands) -> None:
         """A signature whose text was already sent is that constant, and takes its rank."""
@@ -110,6 +110,40 @@ class ConstantReader(PoolReceiver):
                 arguments.put(bands.parts.take())
             method = self.constants.add(pools.BOOTSTRAP_METHOD, bands.first.at(at), 0)
             self.constants.set_parts(method, arguments)
+
+
+@final
+class _TextIds:
+    """The first constant that has each text. A dict would take nearly as much as the texts."""
+
+    def __init__(self, constants: Constants, expected: i64) -> None:
+        self._constants: Final = constants
+        self._table = zeros(2 * expected + 64)  # open addressing
+        self._count: i64 = 0
+
+    def find(self, text: bytes) -> i64:
+        """Its id, or 0."""
+        return i64(self._table[self._slot(text)])
+
+    def add(self, constant: i64) -> i64:
+        """Returns the first with the same text, which may be itself."""
+        if 4 * self._count > 3 * len(self._table):
+            old, self._table = self._table, zeros(2 * len(self._table))
+            for known in old:
+                if known:
+                    self._table[self._slot(self._constants.text(i64(known)))] = known
+        slot = self._slot(self._constants.text(constant))
+        if not self._table[slot]:
+            self._table[slot] = i32(constant)
+            self._count += 1
+        return i64(self._table[slot])
+
+    def _slot(self, text: bytes) -> i64:
+        table = self._table
+        slot = (i64(hash(text)) & 0xFFFF_FFFF_FFFF) % len(table)
+        while table[slot] and self._constants.text(i64(table[slot])) != text:
+            slot = slot + 1 if slot + 1 < len(table) else 0
+        return slot
 
 
 def _count_up(start: i64, count: i64) -> Ints:

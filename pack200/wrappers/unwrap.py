@@ -1,5 +1,6 @@
 """Takes off the compression around an archive. Wrappers are known by content."""
 
+from collections.abc import Iterator
 from typing import Final, final
 
 from pack200.errors import ArchiveError
@@ -12,6 +13,7 @@ from pack200.wrappers import framing, sniff
 # This much is expanded before any is used. So an archive of ordinary size has had its checksum
 # checked, and Forge's lines after it have been seen, before its first entry is made.
 _LOOK_AHEAD: Final = 64 << 20
+_PIECE: Final = 2 << 20
 _FORGE_MARK: Final = b"SIGN"
 _GZIP_TRAILER: Final = 8
 
@@ -40,12 +42,11 @@ def unwrap(source: Stream, limits: Limits = DEFAULT_LIMITS, embedded: bool = Fal
         source = _expand(source, kind, limits, ahead, embedded and not wrappers)
         wrappers.append(kind)
     if kind == "archive" and (wrappers or not embedded):
-        arrived = source.fill(ahead)
-        if source.data.endswith(_FORGE_MARK) and source.fill(arrived + 1) == arrived:
-            archive, checksums = _split_checksums(source.peek(arrived))
+        if source.look_ahead(ahead) == _FORGE_MARK:
+            archive, checksums = _split_checksums(source.rest())
             if checksums is not None:
-                source.skip(arrived)
                 return Unwrapped(Stream(data=archive), [*wrappers, "forge"], checksums)
+            source.pos -= len(archive)
     return Unwrapped(source, wrappers, None)
 
 
@@ -54,15 +55,25 @@ def _expand(source: Stream, kind: str, limits: Limits, ahead: int, embedded: boo
         whole = _gunzip_ordinary(source.peek(size), min(ahead, limits.expanded_size))
         if whole is not None:
             source.pos += size
-            return Stream(data=whole)
+            source.forget()
+            content = Stream(_cut(whole))
+            content.look_ahead(ahead)
+            return content
     from pack200.wrappers.expanding import expand
 
     content = Stream(expand(source, kind, limits, embedded))
-    content.fill(ahead)
+    content.look_ahead(ahead)
     return content
 
 
-def _gunzip_ordinary(data: bytes, most: int) -> bytes | None:
+def _cut(whole: bytearray) -> Iterator[bytes]:
+    """In pieces, each of which can be freed once it has been read."""
+    for start in range(0, len(whole), _PIECE):
+        yield bytes(memoryview(whole)[start : start + _PIECE])
+    whole.clear()
+
+
+def _gunzip_ordinary(data: bytes, most: int) -> bytearray | None:
     """One sound member of the size that its trailer states, at libdeflate's speed; else None."""
     size = int.from_bytes(data[-4:], "little")
     if not 0 < size <= most:
@@ -74,7 +85,7 @@ def _gunzip_ordinary(data: bytes, most: int) -> bytes | None:
     # libdeflate stops quietly after the first member. That was the only one if its trailer
     # stands nowhere but at the end.
     own_trailer = crc32(content).to_bytes(4, "little") + len(content).to_bytes(4, "little")
-    return bytes(content) if data.find(own_trailer) == len(data) - _GZIP_TRAILER else None
+    return content if data.find(own_trailer) == len(data) - _GZIP_TRAILER else None
 
 
 def _split_checksums(data: bytes) -> tuple[bytes, bytes | None]:
