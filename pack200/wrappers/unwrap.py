@@ -41,12 +41,12 @@ def unwrap(source: Stream, limits: Limits = DEFAULT_LIMITS, embedded: bool = Fal
         limits.check("wrapper_depth", len(wrappers) + 1)
         source = _expand(source, kind, limits, ahead, embedded and not wrappers)
         wrappers.append(kind)
-    if kind == "archive" and (wrappers or not embedded):
-        if source.look_ahead(ahead) == _FORGE_MARK:
-            archive, checksums = _split_checksums(source.rest())
-            if checksums is not None:
-                return Unwrapped(Stream(data=archive), [*wrappers, "forge"], checksums)
-            source.pos -= len(archive)
+    may_be_forged = kind == "archive" and (wrappers or not embedded)
+    if may_be_forged and source.look_ahead(ahead) == _FORGE_MARK:
+        archive, checksums = _split_checksums(source.rest())
+        if checksums is not None:
+            return Unwrapped(Stream(data=archive), [*wrappers, "forge"], checksums)
+        source.pos -= len(archive)
     return Unwrapped(source, wrappers, None)
 
 
