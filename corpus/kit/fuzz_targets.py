@@ -7,16 +7,18 @@ one of the package's errors. Any other exception is a fault.
 import gzip
 import io
 import lzma
+import tarfile
 import zlib
-from functools import cache
+from functools import cache, partial
 from random import Random
 from typing import NamedTuple
 
 import pack200
-from kit import fixtures, hand_built, programs
+from kit import fixtures, hand_built, odd_zips, programs
 from kit.assembler import ClassBuilder
 from kit.damage import damaged
 from kit.mutations import mutate
+from kit.odd_zips import Item
 from kit.segments import Segment
 from pack200 import AttributeRule, Entry, Limits, PackOptions
 from pack200.classfile.reader import MAGIC, ClassFile
@@ -45,7 +47,7 @@ def mutant(name, label):
     if seed.startswith(MAGIC) and random.randrange(3) == 0:
         _, (start, end, new) = mutate(seed, random)  # it knows a class's structure, and is slower
         return seed, seed[:start] + new + seed[end:]
-    return seed, damaged(seed, random)
+    return seed, TARGETS[name].damage(seed, random)
 
 
 def class_mutants(label, count):
@@ -125,6 +127,60 @@ def _copy_jar(_, data):
     entries = list(jar.entries)
     write_jar(Jar(entries, jar.prefix, jar.comment), out, Style.FAST, False)
     return _described(entries), jar.prefix, jar.comment, sorted(manifest.signed_names(entries))
+
+
+def _restore(seed, data):
+    """An archive that lost the mark of its annex is an ordinary one, and claims no more."""
+    result = pack200.unpack(data)
+    assert not result.exact or result.data == _originals()[seed], "it gave another file"
+    return result.exact, zlib.crc32(result.data)
+
+
+def _pack_exactly(_, data, deep=False):
+    """Whatever is not refused comes back, and a deep archive can be listed or says why not."""
+    options = PackOptions(1, 300 if zlib.crc32(data) % 4 == 0 else None, deep=deep)
+    archive = pack200.pack(data, None, options, wrapper="none").data
+    try:
+        assert pack200.unpack(archive).data == data, "it came back changed"
+    except pack200.Pack200Error as error:
+        raise AssertionError(f"the packer made what cannot be read: {error}") from error
+    return archive, deep and _unpack(None, archive)
+
+
+def _pack_class_exactly(seed, data):
+    """The sound class before it sets the style."""
+    items = [Item(b"A.class", seed, level=0), Item(b"B.class", data, level=0)]
+    return _pack_exactly(None, odd_zips.build(items))
+
+
+def _damage_recipe(seed, random):
+    """Mostly within one section of the annex, which keeps its size."""
+    if random.randrange(5) == 0:
+        return damaged(seed, random)
+    start, size = random.choice(_recipe_sections(seed))
+    section = damaged(seed[start : start + size], random).ljust(size, b"\0")[:size]
+    return seed[:start] + section + seed[start + size :]
+
+
+@cache
+def _recipe_sections(archive):
+    bands = [band for segment in pack200.inspect(archive).segments for band in segment.bands]
+    sections = [band for band in bands if band.name.startswith(("recipe_", "extras_"))]
+    return [(band.offset, band.size) for band in sections if band.name != "recipe_digest"]
+
+
+def _damage_tar(seed, random):
+    """Mostly the fields of one header, whose checksum is then made right."""
+    if random.randrange(3) == 0:
+        return damaged(seed, random)
+    at = random.choice(
+        [at for at in range(0, len(seed), 512) if seed.startswith(b"ustar", at + 257)]
+    )
+    start, stop = random.choice([(0, 12), (100, 157), (124, 157), (0, 512)])
+    header = bytearray(seed[at : at + 512])
+    header[start:stop] = damaged(header[start:stop], random).ljust(512, b"\0")[: stop - start]
+    header[148:156] = b"%06o\0 " % (sum(header) - sum(header[148:156]) + 8 * ord(" "))
+    return seed[:at] + header + seed[at + 512 :]
 
 
 def _verify(_, data):
@@ -212,23 +268,81 @@ def _jar_seeds():
     return [*jars, b"#!/bin/sh\n" + jars[0], fixtures.JARS["signed"].read_bytes()]
 
 
+@cache
+def _zip_seeds():
+    """Their entries are few, small and mostly stored, so that damage reaches every header."""
+    main = min(fixtures.classes("java8").values(), key=len)
+    odd = odd_zips.cases(main, filler_lines=1)
+    inner = odd_zips.build([Item(b"A.class", main), Item(b"a", b"text " * 20, level=0)])
+    manifest = b"Name: a\r\nMD5-Digest: xMpCOKC5I4INzFCab3WEmw==\r\n\r\n"
+    signed = {b"META-INF/MANIFEST.MF": manifest, b"META-INF/A.SF": manifest, b"a": b"1"}
+    fat = {b"a.jar": inner, b"b.jar": inner, b"c.jar": odd["launcher"], b"A.class": main}
+    stored = [[Item(name, data, level=0) for name, data in each.items()] for each in (signed, fat)]
+    return [*odd.values(), *map(odd_zips.build, stored * 4)]
+
+
+def _tar_seeds():
+    seeds = []
+    for form in tarfile.GNU_FORMAT, tarfile.PAX_FORMAT:
+        out = io.BytesIO()
+        with tarfile.open(fileobj=out, mode="w", format=form) as tar:
+            for name, kind, data in [
+                ("d", tarfile.DIRTYPE, b""),
+                ("d/" + "\xe9" * 60, tarfile.REGTYPE, _zip_seeds()[0]),
+                ("d/a", tarfile.REGTYPE, b"text " * 20),
+                ("d/b", tarfile.REGTYPE, b"text " * 20),
+                ("d/hard", tarfile.LNKTYPE, b""),
+                ("d/soft", tarfile.SYMTYPE, b""),
+            ]:
+                info = tarfile.TarInfo(name)
+                info.type, info.size, info.linkname = kind, len(data), "d/a"
+                tar.addfile(info, io.BytesIO(data))
+            seeds.append(out.getvalue())
+    return [*seeds, seeds[0] + bytes(1024)]
+
+
+@cache
+def _originals():
+    """By archive, standard or deep."""
+    jars = [fixtures.JARS[name].read_bytes() for name in ("java1", "java8", "java25", "kotlin")]
+    inputs = [(data, {}) for data in [*jars, *_zip_seeds()[::4]]]
+    inputs += [(data, {"deep": True}) for data in [*_zip_seeds()[-2:], *_tar_seeds()[:2]]]
+    return {
+        pack200.pack(data, None, PackOptions(1, limit, **kind), wrapper="none").data: data
+        for data, kind in inputs
+        for limit in (None, 2000)
+    }
+
+
+def _recipe_seeds(deep):
+    versions = {archive: pack200.inspect(archive).segments[0].version for archive in _originals()}
+    return [archive for archive, version in versions.items() if (version == "1200.1") == deep]
+
+
 class Target(NamedTuple):
     run: object
     seeds: object
     share: int
     """Of every hundred inputs. The slow targets get few."""
+    damage: object = damaged
 
 
 TARGETS = {
-    "wrappers": Target(_unpack, cache(_wrapper_seeds), 12),
-    "segments": Target(_unpack, cache(_segment_seeds), 35),
+    "wrappers": Target(_unpack, cache(_wrapper_seeds), 8),
+    "segments": Target(_unpack, cache(_segment_seeds), 24),
     "inspect": Target(_inspect, cache(_segment_seeds), 1),
     "layouts-read": Target(_read_layout, cache(_layout_seeds), 4),
     "layouts-written": Target(_write_layout, cache(_layout_seeds), 4),
-    "classes": Target(_pack_class, _class_seeds, 14),
-    "jars": Target(_copy_jar, cache(_jar_seeds), 14),
-    "verifier": Target(_verify, _class_seeds, 9),
-    "compare": Target(_compare, _class_seeds, 5),
+    "classes": Target(_pack_class, _class_seeds, 10),
+    "jars": Target(_copy_jar, cache(_jar_seeds), 8),
+    "recipes": Target(_restore, cache(partial(_recipe_seeds, False)), 12, _damage_recipe),
+    "deep-archives": Target(_restore, cache(partial(_recipe_seeds, True)), 5, _damage_recipe),
+    "exact-classes": Target(_pack_class_exactly, _class_seeds, 3),
+    "exact-zips": Target(_pack_exactly, _zip_seeds, 4),
+    "deep-zips": Target(partial(_pack_exactly, deep=True), _zip_seeds, 2),
+    "tars": Target(partial(_pack_exactly, deep=True), cache(_tar_seeds), 2, _damage_tar),
+    "verifier": Target(_verify, _class_seeds, 7),
+    "compare": Target(_compare, _class_seeds, 4),
     "differential": Target(_execute_both, _class_seeds, 1),
     "interpreter": Target(_interpret, cache(lambda: list(_programs())), 1),
 }

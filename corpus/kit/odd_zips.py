@@ -90,11 +90,11 @@ def _member(item, offset):
     return block + item.gap, record + item.name + extra + item.comment
 
 
-def cases(main_class):
+def cases(main_class, filler_lines=900):
     """By name, jars that Java runs, and of which a codec is likely to lose or refuse some part."""
     text = b"Manifest-Version: 1.0\r\nMain-Class: Main\r\n\r\n"
     manifest, main = Item(b"META-INF/MANIFEST.MF", text), Item(b"Main.class", main_class)
-    filler = Item(b"filler.txt", b"".join(b"line %d\n" % n for n in range(900)), level=0)
+    filler = Item(b"filler.txt", b"".join(b"line %d\n" % n for n in range(filler_lines)), level=0)
     usual = [manifest, main, filler]
     plain = build(usual)
 
