@@ -11,7 +11,6 @@ from pack200.exact.classes.restorer import ClassRestorer
 from pack200.exact.deep.remains import Remains
 from pack200.exact.notes import NotesIn
 from pack200.format import annex, files
-from pack200.format.budget import Allowance
 from pack200.format.header import ARCHIVE_MAGIC, DEEP_VERSION, Header
 from pack200.jar.model import Entry, Jar
 from pack200.limits import Limits
@@ -55,9 +54,9 @@ class Wreck:
             return Jar(found, first.extras.prefix, first.extras.comment)
         if first.offset or self._use is Use.NOTHING:
             return None
-        notes = NotesIn(Allowance(self._limits, "expanded_size", 3 * self._limits.expanded_size))
+        notes = NotesIn(self._limits)
         notes.extend(first.sections)
-        deep = Remains(self._carried(readings, notes), notes, self._limits, threaded=False)
+        deep = Remains(self._carried(readings, notes), notes, threaded=False)
         with suppress(ArchiveError):
             if deep.is_tar():
                 pieces = deep.tar_pieces()
