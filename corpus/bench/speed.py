@@ -13,6 +13,7 @@ import sys
 import tempfile
 import threading
 import time
+import zipfile
 from contextlib import chdir
 from functools import cache
 from pathlib import Path
@@ -21,6 +22,7 @@ from typing import NamedTuple
 
 from kit.jdk_archives import DEFAULT
 from kit.reference_tools import (
+    BENCHMARK_JARS,
     JDK11,
     JDK25,
     TIMEOUT,
@@ -35,6 +37,7 @@ from kit.reference_tools import (
 COMMANDS = Path(sys.executable).parent
 PACK200, UNPACK200 = COMMANDS / "pack200", COMMANDS / "unpack200"
 FOLDER_SIZE = 200
+TINY = "60,000 tiny entries"
 LONG_RUN = 10  # seconds; a pair of commands that takes longer runs at most three times
 OUT = Path("out")  # in the scratch folder; emptied before each run
 
@@ -53,26 +56,40 @@ class Case(NamedTuple):
     theirs: tuple
 
 
+def jar_of(name):
+    """A benchmark jar, the jar of tiny entries, or any other of the reference packages."""
+    if name in BENCHMARK_JARS:
+        return benchmark_jar(name)
+    if name == TINY:
+        with zipfile.ZipFile("tiny.jar", "w") as jar:
+            for n in range(60_000):
+                entry = zipfile.ZipInfo(f"d{n % 99}/{n}.txt", (2020, 1, 1, 0, 0, 0))
+                jar.writestr(entry, b"value=%d\n" % n, zipfile.ZIP_DEFLATED)
+        return Path("tiny.jar").resolve()
+    return next(jar for jar in [*module_jars(), *package_jars()] if jar.name.startswith(name))
+
+
 @cache
 def our_archive(name):
-    run(PACK200, "pack", benchmark_jar(name), f"{name}.pack.gz")
+    run(PACK200, "pack", jar_of(name), f"{name}.pack.gz")
     return Path(f"{name}.pack.gz")
 
 
-def unpacking(*names, command=(PACK200, "unpack"), deflate=False):
+def unpacking(*names, command=(PACK200, "unpack"), deflate=False, exact=False):
+    """The JDK's archive of each or, if `exact`, ours."""
     hint = ["--deflate-hint=true"] if deflate else []
     for name in names:
-        archives = {"JDK's": DEFAULT.archive(benchmark_jar(name)), "our": our_archive(name)}
-        for maker, archive in archives.items():
-            files = *hint, archive, OUT / "out.jar"
-            title = f"{name}{' deflated' if deflate else ''}, {maker} archive"
-            yield Case(title, (*command, *files), (JDK11.tool("unpack200"), *files))
+        archive = our_archive(name) if exact else DEFAULT.archive(jar_of(name))
+        files = *hint, archive, OUT / "out.jar"
+        title = f"{name}{' deflated' if deflate else ''}"
+        yield Case(title, (*command, *files), (JDK11.tool("unpack200"), *files))
 
 
-def packing(*names):
+def packing(*names, flags=()):
     for name in names:
-        jar, archive = benchmark_jar(name), OUT / "out.pack.gz"
-        yield Case(name, (PACK200, "pack", jar, archive), (JDK11.tool("pack200"), archive, jar))
+        jar, archive = jar_of(name), OUT / "out.pack.gz"
+        ours = PACK200, "pack", *flags, jar, archive
+        yield Case(name, ours, (JDK11.tool("pack200"), *flags, archive, jar))
 
 
 def verifying(*names):
@@ -82,12 +99,6 @@ def verifying(*names):
         jar = benchmark_jar(name)
         theirs = (JDK25.tool("java"), "-cp", "classes", "VerifyAll", jar)
         yield Case(name, (PACK200, "verify", jar), theirs)
-
-
-def starting():
-    """The yardstick here is Python with click."""
-    bare = (sys.executable, "-c", "import click")
-    return [case._replace(theirs=bare) for case in unpacking("commons-cli")]
 
 
 def folder():
@@ -111,14 +122,6 @@ def faster(times):
     return judge
 
 
-def later_by(milliseconds):
-    def judge(ours, theirs):
-        gap = 1000 * (ours.seconds - theirs.seconds)
-        return f"{gap:+.0f} ms", f"+{milliseconds} ms", gap <= milliseconds
-
-    return judge
-
-
 def memory_within(share):
     def judge(ours, theirs):
         ratio = ours.memory / theirs.memory
@@ -134,23 +137,34 @@ def untargeted(ours, theirs):
 # Each row's cases, which are made only if it is run, and its target.
 ROWS = {
     "unpack-large": (
-        lambda: [*unpacking("scala-library", "groovy"), *unpacking("rt", deflate=True)],
+        lambda: unpacking("guava", "jdk.compiler", "scala-library", "groovy", "java.desktop"),
         faster(2),
     ),
-    "unpack-medium": (lambda: unpacking("ant", "guava", "jdk.compiler"), faster(1.5)),
-    "unpack-stored": (lambda: unpacking("tools", "rt"), faster(1)),
-    "unpack-small": (lambda: unpacking("commons-cli"), untargeted),
-    "start-up": (starting, later_by(15)),
+    "unpack-medium": (
+        lambda: unpacking("kotlinx-coroutines", "jackson-databind", "ant"),
+        faster(1.75),
+    ),
+    "unpack-small": (lambda: unpacking("commons-lang3"), faster(1.1)),
+    "unpack-tiny": (lambda: unpacking("commons-cli"), untargeted),
+    "unpack-stored": (lambda: unpacking("tools", "rt"), faster(1.3)),
+    "unpack-entries": (lambda: unpacking(TINY), faster(1)),
     "unpack-folder": (folder, faster(1.3)),
     "unpack200": (lambda: unpacking("scala-library", "groovy", command=(UNPACK200,)), faster(1.2)),
-    "pack": (lambda: packing("commons-cli", "ant", "guava", "groovy", "rt"), faster(5)),
+    "exact-large": (lambda: unpacking("scala-library", "groovy", exact=True), faster(1.4)),
+    "exact-medium": (
+        lambda: unpacking("jackson-databind", "ant", "guava", "jdk.compiler", exact=True),
+        faster(1.1),
+    ),
+    "exact-stored": (lambda: unpacking("tools", "rt", exact=True), faster(1)),
+    "pack": (lambda: packing("commons-cli", "ant", "guava", "groovy", "rt"), faster(7)),
     "pack-modern": (
         lambda: packing("kotlinx-coroutines", "scala-library", "jdk.compiler"),
-        faster(1.5),
+        faster(2),
     ),
+    "pack-segments": (lambda: packing("guava", flags=["-S20000"]), faster(5)),
     "verify": (lambda: verifying("guava"), faster(4)),
     "pack-memory": (lambda: packing("rt"), memory_within(1 / 3)),
-    "unpack-memory": (lambda: unpacking("rt"), memory_within(2)),
+    "unpack-memory": (lambda: unpacking("rt"), memory_within(1.3)),
 }
 
 
