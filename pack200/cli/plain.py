@@ -90,6 +90,7 @@ class _Remembering:
 
     def __init__(self) -> None:
         self.start = bytearray()
+        self.name = "standard input"
         self.fileno = sys.stdin.buffer.fileno
 
     def read(self, size: int) -> bytes:

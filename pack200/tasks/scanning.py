@@ -30,11 +30,12 @@ from pack200.wrappers.expanding import expand
 SEGMENT_START: Final = ARCHIVE_MAGIC + rb"(?=\x07\x96|\x01[\xa0\xaa\xf0]|\x00\xab)"
 # For each wrapper: a pattern, and how far into the wrapper it matches.
 _WRAPPER_STARTS: Final = {
-    "gzip": (rb"\x1f\x8b\x08(?=[\x00-\x1f])", 0),
+    "gzip": (rb"\x1f\x8b\x08(?=[\x00-\x1f]....[\x00\x02\x04])", 0),
     "xz": (rb"\xfd7zXZ\x00\x00", 0),
     # It has no magic, but with any settings an archive's first byte is coded as 00 65.
     "lzma": (rb"\x00\x65(?<=[\x00-\xe0]....(?:\xff{8}|.....\x00{3})..)", 13),
 }
+_SHORTEST: Final = 20  # bytes; no segment with an entry is shorter
 _LEAST_DECODED: Final = 1 << 20  # any bands may cost this much; more takes more bytes
 
 
@@ -64,8 +65,9 @@ class _Scanner:
         found: list[EmbeddedArchive] = []
         passed = 0
         for start, stop, kind in heapq.merge(*map(self._places, ["", *_WRAPPER_STARTS])):
-            segment = self._segment(start, stop, kind) if start >= passed else None
-            if segment is None:
+            if start < passed or (start > passed and stop - start < _SHORTEST):
+                continue
+            if (segment := self._segment(start, stop, kind)) is None:
                 continue
             end = self._wrapper_end(start, stop, kind) if kind else segment.end()
             if found and not kind and not found[-1].wrapper and start == passed:
