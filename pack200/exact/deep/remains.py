@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from pack200.errors import ArchiveError
-from pack200.exact.deep import digests, steps
+from pack200.exact.deep import steps
 from pack200.exact.deep.restorer import DeepRestorer
 from pack200.exact.streams import STORED
 from pack200.exact.zips import Placement, placed
@@ -16,6 +16,7 @@ from pack200.jar.model import Entry
 
 _UNIX = 3
 _DEFLATED = 8
+_STARS = b": " + b"*" * 20
 
 
 class Remains(DeepRestorer):
@@ -34,17 +35,15 @@ class Remains(DeepRestorer):
         has_digests = self._notes.steps.number()
         self._notes.forms.number()  # the shift and the lead are of no use without the rest
         self._notes.forms.counted()
-        found: list[Entry] = []
-        with suppress(ArchiveError):
-            for member in placed(self._members(0), self._notes):
-                found += self._as_in_zip(*member)
-                if not has_digests:
-                    yield from found
-                    found.clear()
-        for entry in digests.turn(found, False):
+        members = self._until_loss()
+        for entry, placement in self._with_digests(members) if has_digests else members:
             # Stars are left where the digest was that of a lost member.
-            if not (entry.name.startswith("META-INF/") and b": " + b"*" * 20 in entry.data):
-                yield entry
+            if not (has_digests and entry.name.startswith("META-INF/") and _STARS in entry.data):
+                yield from self._as_in_zip(entry, placement)
+
+    def _until_loss(self) -> Iterator[tuple[Entry, Placement]]:
+        with suppress(ArchiveError):
+            yield from placed(self._members(0), self._notes)
 
     def _as_in_zip(self, entry: Entry, placement: Placement) -> Iterator[Entry]:
         """Nothing, for a member that was carried as a stream which cannot be inflated."""
