@@ -1,6 +1,6 @@
 """A Pack200 (JSR 200) codec that needs no Java. docs/api.md is the guide to these names."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 TYPE_CHECKING = False  # type checkers know the name; `__main__` must start before `typing` loads
 
 # Each name is imported when it is first used, so that a command loads only what it needs.
