@@ -33,12 +33,12 @@ def beside(work: Callable[[], Value], worthwhile: bool = True) -> Iterator[Calla
     if started is None:
         yield cache(work)
         return
-    import pickle
-
     child, pipe = started
 
     @cache
     def result() -> Value:
+        import pickle  # only now, since the child may well still be at work
+
         with suppress(EOFError, pickle.UnpicklingError):
             value: Value = pickle.load(replies)
             return value

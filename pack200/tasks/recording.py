@@ -1,6 +1,6 @@
 """Adds the recipe to each segment as it is packed (spec-notes/annex.md)."""
 
-import hashlib
+import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -49,16 +49,21 @@ def is_large(reader: ZipReader) -> bool:
 def proving(reader: ZipReader) -> Iterator[Callable[[], Proof]]:
     """Deflates every entry again, if it can on another core, while the jar is packed."""
 
-    def prove() -> Proof:
-        return Proof(StreamProver(reader).levels(reader, True), digest_of(reader.file))
+    size, caller = reader.directory.expanded_size, os.getpid()
+    classes = sum(member.size for member in reader.members if member.name.endswith(".class"))
 
-    with beside(
-        prove, reader.directory.expanded_size > _WORTH_A_CORE and not is_large(reader)
-    ) as proof:
+    def prove() -> Proof:
+        # Classes take longer to pack than to deflate, so a second thread would only hold that up.
+        threaded = os.getpid() == caller or 2 * classes < size
+        return Proof(StreamProver(reader).levels(reader, threaded), digest_of(reader.file))
+
+    with beside(prove, size > _WORTH_A_CORE and not is_large(reader)) as proof:
         yield proof
 
 
 def digest_of(file: Storage) -> bytes:
+    import hashlib  # slow to load, which is best done on the other core
+
     digest = hashlib.sha256()
     for piece in file.pieces():
         digest.update(piece)
