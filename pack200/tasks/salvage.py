@@ -70,9 +70,20 @@ def would_help(source: Source, offset: int | None, options: UnpackOptions, limit
     with suppress(Pack200Error, MemoryError):
         job = _Salvage(source, offset, options, limits, None)
         bare, wrappers = job.unwrap(limits.unstated_size)
-        if sniff.kind(bare.read(0, sniff.HEAD)) == "zip":
-            return bool(wrappers and open_zip(bare, limits).members)
+        if _is_zip(bare):
+            return bool(wrappers) and _is_sound_jar(bare, limits)
         return job.wreck(bare, wrappers).remains() is not None
+    return False
+
+
+def _is_zip(bare: Storage) -> bool:
+    return sniff.kind(bare.read(0, sniff.HEAD)) == "zip"
+
+
+def _is_sound_jar(bare: Storage, limits: Limits) -> bool:
+    """With no wrapper to vouch for the jar that effort 0 sends, its own checksums must hold."""
+    with suppress(JarError):
+        return sum(1 for _ in open_zip(bare, limits, strict=True).jar().entries) > 0
     return False
 
 
@@ -111,7 +122,8 @@ class _Salvage:
     def after(self, fault: ArchiveError) -> SalvageResult:
         bare, wrappers = self.unwrap(self._limits.expanded_size)
         result = self._whole(bare) if wrappers else None
-        result = result or self._in_part(self.wreck(bare, wrappers))
+        if result is None and not _is_zip(bare):
+            result = self._in_part(self.wreck(bare, wrappers))
         if result is None:
             fault.args = (f"{fault}; no entry can be saved",)
             raise fault
@@ -126,7 +138,8 @@ class _Salvage:
         except (ArchiveError, JarError):
             return None
         if not done.was_packed:
-            return SalvageResult(done._replace(exact=False))
+            is_sound = _is_sound_jar(bare, self._limits)
+            return SalvageResult(done._replace(exact=False)) if is_sound else None
         if not done.entries:
             return None
         return SalvageResult(done, losses=() if done.exact else (_UNKNOWN_END,))

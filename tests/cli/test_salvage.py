@@ -138,8 +138,9 @@ def test_a_deep_archive_gives_its_first_members(pack200, save):
     whole = {name: members[name] for name in ("a.jar", "b.jar", "c")}
     files, err = save(packed(make_jar(members), deep=True)[:-9])
     assert files == whole and "deep archive" in err
-    assert save(packed(signed(members), deep=True)[:-9])[0].items() >= whole.items()
-    assert b"****" not in b"".join(save(packed(signed(members), deep=True)[:-9])[0].values())
+    # The manifest and the signature file need the digest of what was lost.
+    files, _ = save(packed(signed(members), deep=True)[:-9])
+    assert files == {"META-INF/KEY.RSA": b"block"} | whole
 
     with tarfile.open(fileobj=(made := io.BytesIO()), mode="w") as tar:
         for name, data in members.items():
@@ -159,6 +160,7 @@ def test_a_deep_archive_gives_its_first_members(pack200, save):
         lambda: packed()[:500],
         lambda: gzip.compress(packed())[:300],
         lambda: gzip.compress(JAR)[:-99],
+        lambda: gzip.compress(spoiled(JAR, 2000, 99))[:-8],
         lambda: packed(deep=True)[:500],
         lambda: packed(make_jar({"a.jar": JAR}), deep=True)[:-9],
         lambda: STOCK[:30] * 300,

@@ -2,6 +2,7 @@
 
 # Runs interpreted.
 
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
@@ -16,11 +17,13 @@ from pack200.jar.model import Entry
 
 _UNIX = 3
 _DEFLATED = 8
-_STARS = b": " + b"*" * 20
+_WITH_DIGESTS = re.compile(r"META-INF/(MANIFEST\.MF|[^/]*\.SF)")
 
 
 class Remains(DeepRestorer):
     """Gives the outermost members, up to the first that cannot be made. Ask `is_tar` first."""
+
+    _has_lost = False
 
     def is_tar(self) -> bool:
         return self._notes.steps.number() == steps.TAR
@@ -37,13 +40,15 @@ class Remains(DeepRestorer):
         self._notes.forms.counted()
         members = self._until_loss()
         for entry, placement in self._with_digests(members) if has_digests else members:
-            # Stars are left where the digest was that of a lost member.
-            if not (has_digests and entry.name.startswith("META-INF/") and _STARS in entry.data):
+            # Their digests are computed from the other members, and so are wrong after a loss.
+            if not (has_digests and self._has_lost and _WITH_DIGESTS.fullmatch(entry.name)):
                 yield from self._as_in_zip(entry, placement)
 
     def _until_loss(self) -> Iterator[tuple[Entry, Placement]]:
-        with suppress(ArchiveError):
+        try:
             yield from placed(self._members(0), self._notes)
+        except ArchiveError:
+            self._has_lost = True
 
     def _as_in_zip(self, entry: Entry, placement: Placement) -> Iterator[Entry]:
         """Nothing, for a member that was carried as a stream which cannot be inflated."""
