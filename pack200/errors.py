@@ -6,7 +6,11 @@ from typing import Any
 
 
 class Pack200Error(Exception):
-    """Anything this package refuses or fails to do. A field that does not apply is `None`."""
+    """Anything this package refuses or fails to do. A field that does not apply is `None`.
+
+    A subclass in a compiled module must not be native. mypyc would put its dictionary where this
+    class has its weak references, and the garbage collector would crash on it.
+    """
 
     def __init__(
         self,

@@ -3,7 +3,7 @@
 from typing import Final, TypeAlias, final
 
 from librt.strings import BytesWriter
-from mypy_extensions import i64, u8
+from mypy_extensions import i64, mypyc_attr, u8
 
 from pack200.errors import ArchiveError
 
@@ -33,6 +33,7 @@ MODE_RANGE: Final = range(1 << 16)
 TIME_RANGE: Final = range(-(1 << 40), 1 << 40)
 
 
+@mypyc_attr(native_class=False)  # see `Pack200Error`
 class DamagedAnnex(ArchiveError):
     """It does not hold what it should."""
 

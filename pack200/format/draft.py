@@ -6,7 +6,7 @@ The unpacker finishes a draft as unpack200 does, and `exact/classes/` as the cla
 from typing import Final, final
 
 from librt.strings import BytesWriter, write_i32_be, write_u16_be
-from mypy_extensions import i32, i64, u8, u16
+from mypy_extensions import i32, i64, mypyc_attr, u8, u16
 
 from pack200.classfile.reader import MAGIC
 from pack200.errors import ArchiveError
@@ -29,6 +29,7 @@ METHOD_COUNT: Final = 9
 END: Final = 10  # empty
 
 
+@mypyc_attr(native_class=False)  # see `Pack200Error`
 class Misfit(ArchiveError):
     """The bands describe a class that no class file can hold. The builder adds which."""
 

@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from mypy_extensions import mypyc_attr
+
 from pack200.errors import LimitError, printable
 from pack200.interpreter.model import Instance
 from pack200.interpreter.text import brief
@@ -38,6 +40,7 @@ class Exit(Exception):
         self.status = status
 
 
+@mypyc_attr(native_class=False)  # see `Pack200Error`
 class BudgetSpent(LimitError):
     """The steps or the heap ran out. Java code cannot catch this."""
 

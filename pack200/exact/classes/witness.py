@@ -2,7 +2,7 @@
 
 from typing import Final, final
 
-from mypy_extensions import i32, i64
+from mypy_extensions import i32, i64, mypyc_attr
 
 from pack200.errors import Pack200Error
 from pack200.exact.classes import graph as graphs
@@ -18,6 +18,7 @@ _REACH: Final = 12  # how far a constant may come after its first part
 _MOST_SEARCHED: Final = 1000  # a class's cost, up to which all roots are searched for each jump
 
 
+@mypyc_attr(native_class=False)  # see `Pack200Error`
 class TooCostly(Pack200Error):
     """This style already needs more corrections than another."""
 
