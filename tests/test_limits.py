@@ -17,7 +17,7 @@ from pack200 import LimitError, Limits, OptionError, PackOptions, UnpackOptions,
 from pack200.limits import allow_any_nesting
 from pack200.system.input import Input
 from pack200.tasks import loading
-from support.packing import attribute, class_entries, made, pack
+from support.packing import attribute, class_entries, inner_rows, made, pack
 
 COMPILED = not ints.__file__.endswith(".py")
 
@@ -135,6 +135,10 @@ def long_names():
     return copies(made(source_file, "x" * 500), 20)
 
 
+def many_rows():
+    return copies(made(inner_rows(*[(f"T${n}", "T", f"{n}", 1) for n in range(60)])), 12)
+
+
 def foreign_streams():
     noise = random.Random(0).randbytes(2000)
     return build([Item(b"a", noise, "foreign"), Item(b"b", noise * 3, level=0)])
@@ -142,6 +146,7 @@ def foreign_streams():
 
 STRAINS = {
     "deep annotations": deep_annotations,
+    "many rows": many_rows,
     "long names": long_names,
     "foreign streams": foreign_streams,
     "noise": lambda: build([Item(b"a", random.Random(0).randbytes(3000), level=0)]),
@@ -153,7 +158,7 @@ STRAINS = {
 @pytest.mark.parametrize(
     ("strain", "limit"),
     [
-        ("deep annotations", "decoded_size"),
+        *[(name, "decoded_size") for name in ("deep annotations", "many rows")],
         *[("long names", limit) for limit in ("decoded_size", "constant_text", "expanded_size")],
         *[(name, "expanded_size") for name in ("foreign streams", "noise", "inner jars")],
         ("inner jars", "entries"),

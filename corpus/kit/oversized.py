@@ -229,7 +229,7 @@ def a_long_chain_of_calls_for_each_value():
 @case("decoded_size")
 def zero_width_elements():
     segment = Segment().define("class", 25, "X", "NV[V]").add_class(flags=1 << 25)
-    segment.layouts("class", [100 * _MIB], (UNSIGNED5, bytes(100 * _MIB)))
+    segment.layouts("class", [200 * _MIB], (UNSIGNED5, bytes(200 * _MIB)))
     return gzip.compress(segment.build(), 6)
 
 
@@ -379,15 +379,15 @@ def a_bomb_inside_a_jar():
 
 @case(None, "pack --deep")
 def a_bomb_of_sixteen_copies_on_each_level():
-    bomb = jar_of_zeros(16)
-    for _ in range(6):
+    bomb = zipped({"zeros": bytes(16 * _MIB)})
+    for _ in range(DEFAULT.nested_archives - 1):
         bomb = zipped({f"{number}.zip": bomb for number in range(16)})
     return bomb
 
 
 @case(None, f"pack --deep --effort 1 {_LOWER}")
 def many_bombs_that_all_differ():
-    bomb = jar_of_zeros(100)
+    bomb = zipped({"zeros": bytes(100 * _MIB)})
     return zipped({f"{n}.zip": b"#%d\n" % n + bomb for n in range(200)})
 
 

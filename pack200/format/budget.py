@@ -14,6 +14,8 @@ VALUE_COST: Final = 4
 CALL_COST: Final = 32  # for a layout's body that is deeper than `SHALLOW`
 SHALLOW: Final = 8
 OBJECT_COST: Final = 128
+ROW_COST: Final = 64  # in a class's InnerClasses
+NAME_COPIES: Final = 2  # an entry's name is held until the jar's directory is written
 _REFUND: Final = 64  # for each byte that a segment gave; real ones cost about 4
 
 

@@ -12,7 +12,7 @@ from pack200.errors import ClassFormatError
 from pack200.format import attributes, pools, predefined, predictions
 from pack200.format.attributes import AttributeKind
 from pack200.format.band import Band
-from pack200.format.budget import CALL_COST, VALUE_COST
+from pack200.format.budget import CALL_COST, ROW_COST, VALUE_COST
 from pack200.format.classes import LONG_HEADER, code_header
 from pack200.format.header import HAVE_ALL_CODE_FLAGS, VERSION_NAMES
 from pack200.format.segment import Segment
@@ -98,7 +98,8 @@ class ClassPacker:
 
     def unsent_cost(self) -> int:
         """What the classes count for in `decoded_size`, beyond their bytes and their bands."""
-        return CALL_COST * self._layouts.deep_calls + VALUE_COST * self._bootstrap_arguments
+        calls, rows = self._layouts.deep_calls, self._inner_classes.row_count()
+        return CALL_COST * calls + ROW_COST * rows + VALUE_COST * self._bootstrap_arguments
 
     def finish_names(self, members: list[IntList]) -> None:
         self._inner_classes.finish_names(members)

@@ -50,6 +50,10 @@ class InnerClassPacker:
         self._class_ends.put(end)
         self._row_ends.put(self._rows.count())
 
+    def row_count(self) -> i64:
+        """Of all the classes together."""
+        return self._rows.count()
+
     def finish(self, segment: Segment, recorder: AttributeRecorder) -> None:
         table = self._table(segment)
         marks = zeros(table.rows.count())

@@ -170,7 +170,11 @@ def _text_size(segment: Segment, entries: list[Entry], names: list[bytes | None]
     """A text may be spelled out again as a signature or a row, and a name each time it is used."""
     size: i64 = 3 * _total(segment.constants.texts)
     size += _total([name for name in names if name is not None])
-    return size + _WIDEST_CHARACTER * sum([len(entry.name) for entry in entries])
+    return size + _names_size(entries)
+
+
+def _names_size(entries: list[Entry]) -> int:
+    return _WIDEST_CHARACTER * sum([len(entry.name) for entry in entries])
 
 
 def _decoded_size(segment: Segment, bands: list[Band], packed: PackedSegment) -> int:
@@ -179,7 +183,8 @@ def _decoded_size(segment: Segment, bands: list[Band], packed: PackedSegment) ->
     kinds = [kind for context in segment.classes.contexts() for kind in context.kinds]
     layouts = sum([budget.layout_cost(len(kind.layout.text), kind.defined) for kind in kinds])
     costs = budget.OBJECT_COST * objects + budget.VALUE_COST * values
-    return costs + packed.text_size + layouts + _total(packed.classes)
+    texts = packed.text_size + budget.NAME_COPIES * _names_size(packed.entries)
+    return costs + texts + layouts + _total(packed.classes)
 
 
 def _total(pieces: list[bytes]) -> int:

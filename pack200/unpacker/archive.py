@@ -8,7 +8,7 @@ from mypy_extensions import i64
 from pack200.classfile import mutf8
 from pack200.errors import ArchiveError
 from pack200.format import annex, files
-from pack200.format.budget import Budget
+from pack200.format.budget import NAME_COPIES, Budget
 from pack200.format.draft import Draft
 from pack200.format.header import ARCHIVE_MAGIC, DEFLATE_HINT, HAVE_FILE_MODTIME
 from pack200.ints import wrap32
@@ -89,6 +89,7 @@ class Archive:
             self.budget.decoded.spend(len(data))
         self.budget.entries.spend(1)
         self.budget.spend_text(len(name))
+        self.budget.decoded.spend(NAME_COPIES * len(name))
         deflate = options & files.DEFLATE != 0 or segment.header.has(DEFLATE_HINT)
         extras = contents.extras
         mtime = extras.times.get(place, self._entry_time(wrap32(time)))

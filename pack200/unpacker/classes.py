@@ -11,7 +11,7 @@ from pack200.format import attributes, predefined, predictions
 from pack200.format import draft as pieces
 from pack200.format.attributes import ACCESS_BITS, AttributeBands, AttributeKind
 from pack200.format.band import Band
-from pack200.format.budget import Budget
+from pack200.format.budget import ROW_COST, Budget
 from pack200.format.classes import LONG_HEADER, split_code_header
 from pack200.format.draft import Draft, Misfit
 from pack200.format.header import HAVE_ALL_CODE_FLAGS
@@ -53,6 +53,7 @@ class ClassBuilder:
             constants, reader.numbering, code.renumbering, writer, budget
         )
         self._inner_classes: Final = RowSelector(predicted.table(reader))
+        self._decoded: Final = budget.decoded
         self._this_class: i64 = 0
         self._super_class: i64 = 0
 
@@ -233,6 +234,7 @@ class ClassBuilder:
         rows = self._inner_classes.select(self._this_class, writer.classes)
         if rows.count() == 0:
             return 0
+        self._decoded.spend(ROW_COST * rows.count())
         start = writer.start_attribute(pieces.INNER_CLASSES, self._reader.text_id(_INNER_CLASSES))
         writer.u2(rows.count())
         for row in range(rows.count()):
