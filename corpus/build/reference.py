@@ -76,7 +76,7 @@ PARTS = {
 }
 
 
-def fetch(name):
+def fetch(name, fill):
     """Fill one folder. Conda folders cannot be renamed, so a marker tells a half-filled one."""
     target, unfinished = ROOT / name, ROOT / f"{name}.unfinished"
     if target.exists() and not unfinished.exists():
@@ -84,15 +84,15 @@ def fetch(name):
     print(f"fetching {target}", flush=True)
     unfinished.touch()
     shutil.rmtree(target, ignore_errors=True)
-    PARTS[name](target=target)
+    fill(target=target)
     unfinished.unlink()
 
 
 def main():
     argparse.ArgumentParser(description=__doc__).parse_args()
     ROOT.mkdir(parents=True, exist_ok=True)
-    for name in PARTS:
-        fetch(name)
+    for name, fill in PARTS.items():
+        fetch(name, fill)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from typing import BinaryIO, Final
 
 from pack200.errors import OptionError
 from pack200.limits import Limits
+from pack200.system.files import WINDOWS
 
 SIZE_SUFFIXES: Final = {"K": 1 << 10, "M": 1 << 20, "G": 1 << 30, "T": 1 << 40}
 
@@ -24,6 +25,17 @@ def target_of(name: str) -> str | BinaryIO:
 
 def is_folder(name: str) -> bool:
     return name != "-" and os.path.isdir(name)
+
+
+def expand_wildcards(words: Iterable[str]) -> tuple[str, ...]:
+    """Windows's shells leave `*` and `?` to the program. Brackets are common in names, and stay."""
+    import glob
+
+    names = []
+    for word in words:
+        is_pattern = WINDOWS and ("*" in word or "?" in word)
+        names += (is_pattern and sorted(glob.glob(word.replace("[", "[[]")))) or [word]
+    return tuple(names)
 
 
 def output_name(source: str, typed: str | None, derive: Callable[[str], str]) -> str:

@@ -10,12 +10,14 @@ from typing import Final, NoReturn
 from pack200.cli.output import Report, is_compiled
 from pack200.errors import OptionError, Pack200Error
 from pack200.limits import allow_any_nesting
+from pack200.system.files import WINDOWS
 from pack200.system.signals import Stopped, stop_on_signals
 
 SUCCESS: Final = 0
 FAILURE: Final = 1
 USAGE: Final = 2
 CLOSED_PIPE: Final = 141  # what a shell reports for a program that SIGPIPE ended
+CONTROL_C_EXIT: Final = 0xC000013A - (1 << 32)  # how a program dies of Ctrl-C on Windows
 
 SLOW: Final = 2.0  # seconds, after which an uncompiled package owns up
 UNCOMPILED: Final = (
@@ -29,12 +31,18 @@ def run_and_exit(command: Callable[[list[str]], int], arguments: list[str]) -> N
     allow_any_nesting()
     stop_on_signals()
     _stand_in_for_closed_streams()
+    if WINDOWS:
+        from pack200.cli.windows import adapt_streams
+
+        adapt_streams()
     # A name that the terminal's encoding lacks is no reason to fail.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         status = command(arguments)
     except Stopped as stop:
         # Dying of the signal, rather than exiting, is what stops the script that called us.
+        if WINDOWS:
+            os._exit(CONTROL_C_EXIT)
         signal.signal(stop.number, signal.SIG_DFL)
         signal.raise_signal(stop.number)
         status = FAILURE

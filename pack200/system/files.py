@@ -5,17 +5,22 @@ Any `OSError` becomes a `FileError`, but for `BrokenPipeError`: a reader that le
 
 # Runs interpreted.
 
+import errno
 import io
 import os
+import stat
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import BinaryIO, TypeAlias
+from typing import BinaryIO, Final, TypeAlias
 
 from pack200.errors import FileError, OptionError, printable
 
 Path: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = Path | bytes | bytearray | memoryview | BinaryIO
 Target: TypeAlias = Path | BinaryIO
+
+WINDOWS: Final = sys.platform == "win32"
 
 
 def display_name(file: Source) -> str:
@@ -33,6 +38,10 @@ def reporting(verb: str, file: Source) -> Iterator[None]:
         raise
     except OSError as error:
         cause = error.strerror.lower() if error.strerror else f"{type(error).__name__}: {error}"
+        # Windows has several words for it, and calls a name such as `*.jar` an invalid argument.
+        is_impossible = WINDOWS and error.errno == errno.EINVAL and error.filename is not None
+        if error.errno == errno.ENOENT or (is_impossible and verb == "read"):
+            cause = "no such file or directory"
         raise FileError(f"cannot {verb} {display_name(file)}: {printable(cause)}") from error
 
 
@@ -48,3 +57,10 @@ def checked_path(path: Path) -> Path:
         if b"\0" not in os.fsencode(path):
             return path
     raise FileError(f"{display_name(path)} is not a possible file name")
+
+
+def is_plain_folder(path: Path) -> bool:
+    """Neither a link to one, nor one of Windows's junctions."""
+    status = os.lstat(path)
+    is_junction = getattr(status, "st_reparse_tag", 0) & 1 << 29  # the tag of a "name surrogate"
+    return stat.S_ISDIR(status.st_mode) and not is_junction

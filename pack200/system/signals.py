@@ -5,7 +5,9 @@ from typing import Final, NoReturn
 
 GRACE: Final = 2.0  # seconds that a stopped worker gets to remove its half-written file
 STOP_SIGNALS: Final = [
-    number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")
+    number
+    for number in signal.Signals
+    if number.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
 ]
 
 

@@ -7,17 +7,22 @@ name is claimed from the file system, so it does not matter which names that tak
 import os
 import re
 import stat
-import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Final
 
 from pack200.errors import FileError
-from pack200.system.files import Path, Source, checked_path, display_name, reporting
+from pack200.system.files import (
+    WINDOWS,
+    Path,
+    Source,
+    checked_path,
+    display_name,
+    is_plain_folder,
+    reporting,
+)
 from pack200.system.output import already_exists, publishing, same_file
-
-WINDOWS: Final = sys.platform == "win32"
 
 _NO_TEXT: Final = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff]")
 _NOT_ON_WINDOWS: Final = re.compile(r'[<>:"|?*]|[. ]$')
@@ -45,6 +50,7 @@ class Tree:
         self._source = source
         self._last: tuple[Sequence[str], str] | None = None  # no folder is ever replaced
         self._made: dict[str, int | None] = {}  # the folders that are ours, and their times
+        self._spellings: dict[str, str] = {}  # each file's first path, by its path without case
         if os.path.lexists(self._root) and not os.path.isdir(self._root):
             raise FileError(f"cannot write into {display_name(root)}: it is not a folder")
 
@@ -60,7 +66,8 @@ class Tree:
         if is_link and not WINDOWS and self._link(path, data):
             _set_time(path, mtime)
             return
-        opener = partial(os.open, mode=mode & 0o777 if mode and not is_link else 0o666)
+        has_mode = mode and not is_link and not WINDOWS  # where a read-only file cannot be replaced
+        opener = partial(os.open, mode=mode & 0o777 if has_mode else 0o666)
         with reporting("write", path), publishing(path, self._overwrite) as temporary:
             with open(temporary, "xb", opener=opener) as file:
                 file.write(data)
@@ -85,7 +92,7 @@ class Tree:
                 if not os.path.lexists(path):
                     os.mkdir(path)
                     self._made[path] = None
-                elif not _is_folder(path):
+                elif not is_plain_folder(path):
                     what = "a link" if os.path.islink(path) or os.path.isdir(path) else "a file"
                     raise FileError(f"cannot write into {display_name(path)}: it is {what}")
         self._last = parts, path
@@ -93,11 +100,15 @@ class Tree:
 
     def _claim(self, parts: Sequence[str]) -> str:
         path = _joined(self._enter(parts[:-1]), parts[-1])
+        first = self._spellings.setdefault(path.casefold(), path)
         if os.path.lexists(path):
-            if _is_folder(path):
+            if is_plain_folder(path):
                 raise FileError(f"cannot write {display_name(path)}: it is a directory")
             if same_file(self._source, path):
                 raise FileError(f"cannot write {display_name(path)}: it is the input")
+            if first != path and same_file(first, path):  # obfuscators make a.class and A.class
+                clash = f"this file system takes it for {display_name(first)}"
+                raise FileError(f"cannot write {display_name(path)}: {clash}")
             if not self._overwrite:
                 raise already_exists(path)
         return path
@@ -115,13 +126,6 @@ class Tree:
 
 def _joined(folder: str, part: str) -> str:
     return os.fspath(checked_path(os.path.join(folder, part)))
-
-
-def _is_folder(path: str) -> bool:
-    """Neither a link to one, nor one of Windows's junctions."""
-    status = os.lstat(path)
-    is_junction = getattr(status, "st_reparse_tag", 0) & 1 << 29  # the tag of a "name surrogate"
-    return stat.S_ISDIR(status.st_mode) and not is_junction
 
 
 def _set_time(path: str, mtime: int) -> None:

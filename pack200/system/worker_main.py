@@ -27,7 +27,7 @@ def serve() -> NoReturn:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     replies, sys.stdout = sys.stdout.buffer, sys.stderr  # what a job prints is no reply
     requests: SimpleQueue[bytes] = SimpleQueue()
-    with suppress(Stopped, BrokenPipeError):
+    with suppress(Stopped, OSError):  # a closed pipe, which Windows calls an invalid argument
         allow_any_nesting()
         signal.signal(signal.SIGTERM, signal.SIG_DFL)  # even if the parent ignores it
         stop_on_signals()

@@ -17,6 +17,7 @@ from queue import Empty, SimpleQueue
 from typing import Any, Final, Generic, NamedTuple, TypeVar
 
 from pack200.errors import OptionError, Pack200Error, WorkerError
+from pack200.system.files import WINDOWS
 from pack200.system.signals import GRACE
 
 Job = TypeVar("Job")
@@ -124,7 +125,7 @@ class _Worker:
             pickle.dump(request, process.stdin)
             process.stdin.flush()
             reply = pickle.load(process.stdout)
-        except (OSError, EOFError, pickle.UnpicklingError):
+        except (OSError, EOFError, ValueError, pickle.UnpicklingError):  # dead, or being ended
             reply = None
         with self.lock:
             self.started = None
@@ -169,12 +170,16 @@ class _Worker:
             process, self.process = self.process, None
         if process is not None:
             _end(process)
-            with suppress(BrokenPipeError), process:  # closes the pipes
+            with suppress(OSError), process:  # closes the pipes
                 pass
 
 
 def _end(process: "subprocess.Popen[bytes]") -> None:
-    process.terminate()
+    if WINDOWS and process.stdin:  # `terminate` would leave it no time to clean up
+        with suppress(OSError):
+            process.stdin.close()
+    else:
+        process.terminate()
     try:
         process.wait(GRACE)
     except subprocess.TimeoutExpired:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from pack200.errors import FileError, printable
 from pack200.jar.model import Entry
 from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
-from pack200.system.files import Source, Target
+from pack200.system.files import WINDOWS, Source, Target
 from pack200.system.output import open_output, write_all
-from pack200.system.tree import WINDOWS, Tree, safe_parts
+from pack200.system.tree import Tree, safe_parts
 from pack200.tasks.inner_jars import INSIDE, every_level
 from pack200.tasks.loading import Contents
 from pack200.tasks.progress import Progress, watched

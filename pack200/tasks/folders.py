@@ -162,7 +162,7 @@ class _Tree:
         else:
             claimed[identity] = f"{display_name(source)} gives the same name"
             with reporting("make the folder of", target):
-                os.makedirs(os.path.dirname(identity), exist_ok=True)
+                os.makedirs(os.path.dirname(os.path.realpath(target)), exist_ok=True)
             return
         raise FileError(f"cannot write {display_name(target)}: {obstacle}")
 

@@ -15,7 +15,7 @@ from pack200.jar.directory import first_zip_size
 from pack200.jar.model import Entry, Jar
 from pack200.jar.reader import ZipReader
 from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
-from pack200.system.files import Path, Source, reporting
+from pack200.system.files import Path, Source, is_plain_folder, reporting
 from pack200.system.input import Input, read_source
 from pack200.system.storage import IN_MEMORY, Storage, stored
 from pack200.system.stream import Stream
@@ -222,7 +222,7 @@ def files_under(folder: Path, unreadable: dict[str, FileError] | None = None) ->
         try:
             with reporting("read", path), os.scandir(path) as children:
                 for child in children:
-                    if child.is_dir(follow_symlinks=False):
+                    if child.is_dir(follow_symlinks=False) and is_plain_folder(child):
                         unread.append(os.path.join(relative, child.name))
                     elif os.path.isfile(child):
                         found.append(os.path.join(relative, child.name))
@@ -230,7 +230,7 @@ def files_under(folder: Path, unreadable: dict[str, FileError] | None = None) ->
             if unreadable is None or not relative:
                 raise
             unreadable[relative] = error
-    return sorted(found)
+    return sorted(found, key=lambda name: name.replace(os.sep, "/"))
 
 
 def _folder_entries(folder: Path, limits: Limits) -> list[Entry]:

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 import pack200 as api
 from kit import fixtures
 from pack200 import Entry
-from pack200.system.tree import WINDOWS, safe_parts
+from pack200.system.files import WINDOWS
+from pack200.system.tree import safe_parts
 from support.commands import make_jar, tree
 
 JAVA8 = fixtures.files(fixtures.JARS["java8"])

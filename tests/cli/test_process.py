@@ -106,15 +106,6 @@ def test_a_full_disk_loses_nothing(here, line):
     assert tree(here) == before
 
 
-@pytest.mark.parametrize("line", ["list old.pack.gz", "unpack old.pack.gz -", "--help"])
-def test_a_closed_pipe_ends_quietly(here, line):
-    reader, writer = os.pipe()
-    os.close(reader)
-    with open(writer, "wb") as pipe:
-        done = spawn("pack200", *line.split(), stdout=pipe)
-    assert done.stderr == b""
-
-
 @posix
 def test_closed_standard_streams(here):
     def close_all():

@@ -22,12 +22,12 @@ def read(default, headers, band, count):
 def read_specified(specifier, body, count):
     """Read an UNSIGNED5 band, whose escape is 192 plus the first byte, in radix 64."""
     first, *headers = specifier
-    escape = pack("0b11, u6, u8", first % 64, first // 64).to_bytes()
+    escape = pack("0b11, u6, u8", first % 64, first // 64).tobytes()
     return read(UNSIGNED5, bytes(headers), escape + bytes(body), count)
 
 
 def arbitrary(b, h, s, d):
-    return pack("u8, u5, u2, u1, u8", 116, b - 1, s, d, h - 1).to_bytes()
+    return pack("u8, u5, u2, u1, u8", 116, b - 1, s, d, h - 1).tobytes()
 
 
 def run(power=0, has_count=False, default_head=False, default_tail=False):

@@ -9,7 +9,7 @@ import pytest
 from pack200.errors import ArchiveError, OptionError, WorkerError
 from pack200.system import workers as pool
 from pack200.system.workers import run_jobs
-from support.jobs import act, act_beside
+from support.jobs import act, act_beside, write_slowly
 
 
 def outcomes(jobs, **options):
@@ -118,3 +118,15 @@ def test_a_process_that_cannot_start(monkeypatch):
     monkeypatch.setattr(sys, "executable", "no-such-python")
     with pytest.raises(WorkerError, match="will not start a process"):
         outcomes([1])
+
+
+@pytest.mark.parametrize("as_on_windows", sorted({True, pool.WINDOWS}))
+def test_a_worker_that_is_ended_leaves_no_half_written_file(tmp_path, monkeypatch, as_on_windows):
+    def stop_once_writing(*_):
+        if os.listdir(tmp_path):
+            raise InterruptedError
+
+    monkeypatch.setattr(pool, "WINDOWS", as_on_windows)
+    with pytest.raises(InterruptedError):
+        list(run_jobs(write_slowly, [tmp_path / "out"], progress=stop_once_writing))
+    assert os.listdir(tmp_path) == []

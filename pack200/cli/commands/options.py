@@ -6,9 +6,18 @@ from typing import Any
 
 import click
 
-from pack200.cli.arguments import parse_limits, parse_offset
+from pack200.cli.arguments import expand_wildcards, parse_limits, parse_offset
 from pack200.cli.output import Report
 from pack200.limits import Limits
+
+# Passes `paths: tuple[str, ...]`.
+paths_argument = click.argument(
+    "paths",
+    metavar="PATH...",
+    nargs=-1,
+    required=True,
+    callback=lambda _context, _argument, words: expand_wildcards(words),
+)
 
 # Passes `limits: Limits`.
 limits_option = click.option(

@@ -24,7 +24,7 @@ from pack200.tasks.names import is_jar_name
         "pack200 roundtrip lib/ --reference jdk8/bin/unpack200",
     )
 )
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@options.paths_argument
 @click.option("--deep", is_flag=True, help="Check deep archives, of jars or tars.")
 @click.option("--reference", metavar="PATH", help="Also compare with this stock unpack200.")
 @options.json_option

@@ -7,7 +7,13 @@ import sys
 import click
 
 from pack200.cli.arguments import source_of
-from pack200.cli.commands.options import examples, json_option, limits_option, report_options
+from pack200.cli.commands.options import (
+    examples,
+    json_option,
+    limits_option,
+    paths_argument,
+    report_options,
+)
 from pack200.cli.output import Report, about, show, show_json
 from pack200.cli.output.results import report_verification
 from pack200.cli.process import FAILURE, SUCCESS
@@ -23,7 +29,7 @@ from pack200.verifier.results import Verification
         "pack200 verify --json app.pack.gz",
     )
 )
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@paths_argument
 @click.option(
     "-cp",
     "--classpath",
