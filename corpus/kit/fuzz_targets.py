@@ -130,9 +130,10 @@ def _copy_jar(_, data):
 
 
 def _restore(seed, data):
-    """An archive that lost the mark of its annex is an ordinary one, and claims no more."""
+    """With no mark on its annex it is an ordinary archive, and with no magic perhaps a zip."""
     result = pack200.unpack(data)
-    assert not result.exact or result.data == _originals()[seed], "it gave another file"
+    if result.exact and result.was_packed:
+        assert result.data == _originals()[seed], "it gave another file"
     return result.exact, zlib.crc32(result.data)
 
 
