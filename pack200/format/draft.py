@@ -13,7 +13,7 @@ from pack200.errors import ArchiveError
 from pack200.format import pools
 from pack200.format.constants import second_is_reference
 from pack200.format.texts import MAX_TEXT
-from pack200.ints import IntList
+from pack200.ints import IntList, Ints
 
 # The kinds of piece. Each of the first four ends in the count of the attributes that follow it.
 CLASS: Final = 0  # only that count
@@ -75,17 +75,22 @@ class Draft:
     def u2(self, offset: i64) -> i64:
         return i64(self.body[offset]) << 8 | i64(self.body[offset + 1])
 
-    def fill(self, gap: i64, index: i64) -> None:
-        """A gap may be filled again, so one draft can be finished in several ways."""
+    def fill(self, indexes: Ints, keys: Ints) -> None:
+        """Put in each gap the index of its key or, with no keys, of its constant."""
         body = self.body
-        offset = self.gap_offset(gap)
-        if self.gap_constant(gap) > 0:
-            body[offset] = u8(index >> 8)
-            body[offset + 1] = u8(index & 0xFF)
-        elif index <= 0xFF:
-            body[offset] = u8(index)
-        else:
-            raise Misfit("it loads more than 255 constants with ldc")
+        gaps = self.gaps.values
+        for at in range(0, self.gaps.size, 2):
+            offset = i64(gaps[at])
+            constant = i64(gaps[at + 1])
+            key = constant if constant > 0 else -constant
+            index = i64(indexes[i64(keys[at >> 1]) if len(keys) else key])
+            if constant > 0:
+                body[offset] = u8(index >> 8)
+                body[offset + 1] = u8(index & 0xFF)
+            elif index <= 0xFF:
+                body[offset] = u8(index)
+            else:
+                raise Misfit("it loads more than 255 constants with ldc")
 
     def start_file(self, file: BytesWriter, pool_count: i64) -> None:
         """Make `file` hold what comes before the first constant."""

@@ -144,10 +144,7 @@ class ClassWriter:
         self._allowance.spend(most)
         for at in range(self._order.size):
             self._write_constant(self._order.at(at))
-        indexes = self._indexes
-        for gap in range(self._gaps.size >> 1):
-            constant = draft.gap_constant(gap)
-            draft.fill(gap, i64(indexes[constant if constant > 0 else -constant]))
+        draft.fill(self._indexes, zeros(0))
         file.write(self.out.getvalue())
         self._allowance.spend(len(file) - most)
         return file.getvalue()

@@ -98,10 +98,7 @@ class ClassRestorer:
 
     def _write_body(self, draft: Draft) -> None:
         outline = self.model.outline
-        links = self.model.graph.links.values
-        indexes = self._indexes.values
-        for gap in range(draft.gaps.size >> 1):
-            draft.fill(gap, i64(indexes[i64(links[gap])]))
+        draft.fill(self._indexes.values, self.model.graph.links.values)
         body = draft.body.getvalue()
         file = self._file
         start: i64 = 0  # pieces that follow each other are copied at once
