@@ -11,13 +11,15 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import CCompilerError, ExecError, PlatformError
 
 # What is compiled. The C compiler takes these units in parallel, and inlines only within one.
-# The largest comes first, and also takes mypyc's runtime.
+# The largest comes first.
 UNITS = {
     "codec": ["ints", "classfile", "coding", "format", "packer", "unpacker", "exact"],
     "checkers": ["verifier", "compare"],
     "interpreter": ["interpreter"],
     "files": ["system/stream", "jar", "wrappers"],
 }
+# The parts of mypyc's runtime that the codec gains from inlining. The rest go with the checkers.
+HOT_RUNTIME = ("bytes", "int_ops", "list_ops", "tuple_ops")
 # A module that holds this line gains nothing from compiling.
 INTERPRETED = "# Runs interpreted."
 GCC_FLAGS = [
@@ -76,9 +78,8 @@ def join_units(units, c_files):
     }
     texts = dict.fromkeys(units, "")
     for file in sorted(map(Path, c_files), key=lambda file: file.name in homes):
-        texts[homes.get(file.name, "codec")] += (
-            f'#include "{file.relative_to("build").as_posix()}"\n'
-        )
+        unit = homes.get(file.name, "codec" if file.name.startswith(HOT_RUNTIME) else "checkers")
+        texts[unit] += f'#include "{file.relative_to("build").as_posix()}"\n'
     for name, text in texts.items():
         write_file(f"build/unit_{name}.c", text)  # only if it has changed
     return [f"build/unit_{name}.c" for name in units]
