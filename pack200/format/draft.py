@@ -49,6 +49,14 @@ class Draft:
         self.body.truncate(0)
         self.gaps.size = self.pieces.size = 0
 
+    def copy(self) -> "Draft":
+        other = Draft()
+        other.minor, other.major = self.minor, self.major
+        other.body.write(self.body.getvalue())
+        for mine, its in (self.gaps, other.gaps), (self.pieces, other.pieces):
+            its.values, its.size = mine.values[: mine.size], mine.size
+        return other
+
     def start_piece(self, kind: i64) -> None:
         self.pieces.put(kind)
         self.pieces.put_pair(len(self.body), self.gaps.size >> 1)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Final, NamedTuple
 
-from pack200.exact.classes.recorder import ClassRecorder
+from pack200.exact.classes.recorder import record_classes
 from pack200.exact.notes import NotesOut
 from pack200.exact.streams import FOREIGN, StreamProver
 from pack200.exact.zips import ZipRecorder
@@ -136,7 +136,5 @@ def _record_classes(segment: PackedSegment, limits: Limits) -> tuple[list[bytes]
     budget = Budget(limits)
     read = read_segment(Stream(segment.head() + segment.bands), budget)
     builder = ClassBuilder(read.bands, read.constants, budget)
-    recorder = ClassRecorder(read.bands.constants, limits)
-    for original in segment.classes:
-        recorder.add(builder.draft(), original)
-    return recorder.finish(), recorder.fallback_size
+    drafts = [builder.draft().copy() for _ in segment.classes]
+    return record_classes(drafts, segment.classes, read.bands.constants, limits)

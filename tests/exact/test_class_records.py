@@ -10,7 +10,7 @@ import pytest
 from kit import fixtures
 from kit.assembler import assemble, table, u2, u4
 from pack200 import ArchiveError, AttributeRule, LimitError, Limits
-from pack200.exact.classes.recorder import ClassRecorder
+from pack200.exact.classes.recorder import record_classes
 from pack200.exact.classes.restorer import ClassRestorer
 from pack200.exact.classes.walks import STYLES
 from pack200.format.budget import Budget
@@ -37,10 +37,9 @@ class Packed:
 
     def record_of(self, originals):
         builder, constants = self.open()
-        recorder = ClassRecorder(constants, Limits())
-        for original in originals:
-            recorder.add(builder.draft(), original)
-        return b"".join(recorder.finish()), recorder.fallback_size
+        drafts = [builder.draft().copy() for _ in originals]
+        pieces, fallback_size = record_classes(drafts, originals, constants, Limits())
+        return b"".join(pieces), fallback_size
 
     def restore(self, record, **limits):
         builder, constants = self.open()

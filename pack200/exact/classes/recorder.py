@@ -22,12 +22,39 @@ _ANY_COST: Final = 1 << 40
 _CHANGE_COST: Final = 2  # costs are roughly bytes
 _FIRST_PATIENCE: Final = 24
 
+# How warily a record is made. The first is nearly always enough.
+_TRUSTING: Final = 0
+_CHECKING: Final = 1  # each class is restored at once, and held whole if it does not come back
+_ALL_WHOLE: Final = 2
+
+
+def record_classes(
+    drafts: list[Draft], originals: list[bytes], constants: Constants, limits: Limits
+) -> tuple[list[bytes], int]:
+    """The record, in pieces that are best compressed apart, and how much of it is fallback.
+
+    It is proved from its finished bytes, just as an unpacker will use it. `constants` must be
+    complete: make the segment's `ClassBuilder` first.
+    """
+    for care in _TRUSTING, _CHECKING, _ALL_WHOLE:
+        recorder = _Recorder(constants, limits, care)
+        for at, draft in enumerate(drafts):
+            recorder.add(draft, originals[at])
+        pieces = recorder.finish()
+        try:
+            restorer = ClassRestorer(b"".join(pieces), constants, Budget(limits))
+            if all(restorer.restore(draft) == originals[at] for at, draft in enumerate(drafts)):
+                return pieces, recorder.fallback_size
+        except Pack200Error:
+            if care == _ALL_WHOLE:
+                raise
+    raise AssertionError("classes that are held whole did not come back")
+
 
 @final
-class ClassRecorder:
-    """`constants` must be complete: make the segment's `ClassBuilder` first."""
-
-    def __init__(self, constants: Constants, limits: Limits) -> None:
+class _Recorder:
+    def __init__(self, constants: Constants, limits: Limits, care: int) -> None:
+        self._care: Final = care
         budget = Budget(limits)
         restorer = ClassRestorer(_EMPTY_RECORD, constants, budget)
         own = restorer.model.graph.constants
@@ -45,12 +72,7 @@ class ClassRecorder:
     def add(self, draft: Draft, original: bytes) -> None:
         """To be called for each of the segment's classes, in order."""
         record = self._record
-        try:
-            self._describe(draft, original)
-            is_proved = self._restorer.restore(draft) == original
-        except Pack200Error:
-            is_proved = False
-        if not is_proved or any(each.taken != each.size for each in record.class_streams):
+        if self._care == _ALL_WHOLE or not self._explains(draft, original):
             record.put_whole(len(original))
             self._wholes.write(original)
             self._model.forget()
@@ -63,8 +85,17 @@ class ClassRecorder:
         record.keep()
 
     def finish(self) -> list[bytes]:
-        """The record, in pieces that are best compressed each by itself."""
         return self._record.encode(self._catalogue.texts.getvalue(), self._wholes.getvalue())
+
+    def _explains(self, draft: Draft, original: bytes) -> bool:
+        try:
+            self._describe(draft, original)
+            if self._care == _TRUSTING:
+                return True
+            is_back = self._restorer.restore(draft) == original
+        except Pack200Error:
+            return False
+        return is_back and all(each.taken == each.size for each in self._record.class_streams)
 
     def _describe(self, draft: Draft, data: bytes) -> None:
         model = self._model
