@@ -260,7 +260,9 @@ class Layout:
         return int(self.text[start : self._at])
 
     def _accept(self, word: str) -> bool:
-        found = self.text[self._at : self._at + len(word)] == word
+        found = self._at + len(word) <= len(self.text)
+        for at in range(i64(len(word))):
+            found = found and ord(self.text[self._at + at]) == ord(word[at])
         if found:
             self._at += len(word)
         return found

@@ -51,6 +51,9 @@ class _Deflaters:
         self.weight: i64 = 0
         self.helper: _Helper | None = None
 
+    def __del__(self) -> None:
+        self.close()  # a compiled generator that is dropped halfway never reaches its `finally`
+
     def put(self, job: Job) -> list[Job]:
         self.position += job.size
         helper = self.helper
