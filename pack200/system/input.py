@@ -5,8 +5,9 @@ import stat
 from collections.abc import Iterator
 from typing import BinaryIO
 
+from pack200.errors import FileError
 from pack200.limits import DEFAULT_LIMITS, Limits
-from pack200.system.files import Source, check_stream, checked_path, reporting
+from pack200.system.files import Source, check_stream, checked_path, display_name, reporting
 from pack200.system.storage import IN_MEMORY, PIECE, Storage, stored
 from pack200.system.stream import Stream
 
@@ -22,6 +23,8 @@ class Input:
         if isinstance(source, bytes | bytearray | memoryview):
             self._hold(bytes(source))
         elif isinstance(source, str | os.PathLike):
+            if os.path.isdir(source):  # Windows would say that permission is denied
+                raise FileError(f"cannot read {display_name(source)}: is a directory")
             with reporting("read", source):
                 self._open(open(checked_path(source), "rb"))  # noqa: SIM115
         else:

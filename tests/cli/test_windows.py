@@ -7,6 +7,7 @@ import os
 import shutil
 import subprocess
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -47,6 +48,22 @@ def test_a_folder_is_read_in_one_order(here):
     for name in "a/b", "a0", "aZ":
         Path("in", name).touch()
     assert [Path(name).as_posix() for name in files_under("in")] == ["a/b", "a0", "aZ"]
+
+
+def test_a_junction_is_not_entered(pack200, here, monkeypatch):
+    def lstat(path, real=os.lstat):
+        tag = 0xA0000003 if Path(path).name == "junction" else 0  # Wine cannot make one
+        return SimpleNamespace(st_mode=real(path).st_mode, st_reparse_tag=tag)
+
+    os.makedirs("in/junction")
+    Path("in/junction/a").touch()
+    monkeypatch.setattr(os, "lstat", lstat)
+    assert files_under("in") == []
+    assert "it is a link" in pack200("extract - -d in", make_jar({"junction/b": b""}), status=1).err
+
+
+def test_a_folder_for_a_file_is_called_one(pack200):
+    assert pack200("list .", status=1).err == "error: cannot read .: is a directory\n"
 
 
 def test_wildcards(pack200, monkeypatch):

@@ -19,7 +19,6 @@ from pack200.tasks.roundtrip import one_jar as trip
 from support.commands import make_jar
 
 QUICK = pack200.TripOptions(execute=False)
-posix_only = pytest.mark.skipif(os.name != "posix", reason="runs a script as a program")
 
 
 def travel(jar, options=QUICK, keep=None):
@@ -105,17 +104,23 @@ def stand_in_for_unpack200(folder, body):
     program = folder / "unpack200"
     program.write_text(f"#!{sys.executable}\nimport os, shutil, sys, time\n{body}\n")
     program.chmod(0o755)
+    if os.name == "nt":
+        program = folder / "unpack200.cmd"
+        program.write_text(f'@"{sys.executable}" "{folder / "unpack200"}" %*\n')
     return QUICK._replace(reference=str(program))
 
 
-@posix_only
 @pytest.mark.parametrize(
     ("body", "expected"),
     [
         (f"shutil.copy({str(SAMPLE)!r}, sys.argv[2])", "reference: unpack200 rebuilds shapes/"),
         ("sys.exit('bad band')", "reference: unpack200 ended with status 1: bad band"),
         ("time.sleep(60)", "worker: gave up after 2 seconds"),
-        ("os.kill(os.getppid(), 9)", "worker: the worker process died"),
+        pytest.param(
+            "os.kill(os.getppid(), 9)",
+            "worker: the worker process died",
+            marks=pytest.mark.skipif(os.name == "nt", reason="a script's parent is cmd.exe"),
+        ),
     ],
 )
 def test_a_reference_that_disagrees_hangs_or_kills(tmp_path, body, expected):
