@@ -17,6 +17,7 @@ from pack200.exact.notes import NotesIn, NotesOut, context_of
 from pack200.exact.streams import FOREIGN, STORED
 from pack200.format.annex import NoteReader, NoteWriter, damaged
 from pack200.format.budget import Allowance
+from pack200.jar.deflate.classic import INFO_ZIP_LEVELS
 from pack200.jar.deflate.fast import crc32
 from pack200.jar.deflate.jobs import Job
 from pack200.jar.deflate.threads import deflated
@@ -116,7 +117,7 @@ class Placement:
         self.tail: Final = form.counted() if has_block else b""
         self.jump: Final = notes.steps.signed() if kind & _MOVED else i64(0)
         self.stream: Final = notes.stream() if self.level == FOREIGN else None
-        if self.level > FOREIGN:
+        if self.level > FOREIGN and self.level not in INFO_ZIP_LEVELS:
             raise damaged("names an unknown way to deflate")
 
 

@@ -1,4 +1,4 @@
-"""Writes bytes and matches as deflate blocks, cut and coded as by classic zlib."""
+"""Writes bytes and matches as deflate blocks, cut and coded as by classic zlib or Info-ZIP."""
 
 from typing import Final, final
 
@@ -10,6 +10,8 @@ from pack200.jar.deflate.bits import EXTRA_BITS, FIRST_DISTANCE, FIXED_WIDTHS, M
 from pack200.jar.deflate.huffman import MAX_WIDTH, Header, code_widths, codes_of, cost
 
 _FULL: Final = (1 << 14) - 1  # tokens in a block
+_INFO_ZIP_FULL: Final = (1 << 15) - 1
+_REVIEW: Final = 1 << 12  # after each so many tokens, Info-ZIP may end a block early
 
 _FIXED_CODES: Final = (
     codes_of(FIXED_WIDTHS[:FIRST_DISTANCE]),
@@ -24,15 +26,21 @@ _NEAR_SYMBOLS: Final = bytes([bits.distance_symbol(n + 1) - FIRST_DISTANCE for n
 class Blocks:
     """Takes the tokens that spell `data`, in order, and writes each block to `out` as it fills."""
 
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, is_info_zip: bool) -> None:
         self.out: Final = BitWriter()
+        self.window_start: i64 = 0
+        """A block that begins before this is never stored, since the window has lost its bytes."""
+        self._full: Final[i64] = _INFO_ZIP_FULL if is_info_zip else _FULL
+        self._pause: i64 = _REVIEW if is_info_zip else _FULL
+        """The size at which this block may next end."""
+        self._first_pause: Final = self._pause
         self._data: Final = data
         self._start: i64 = 0
         """Where this block begins in the data."""
         self._saved: i64 = 0
         """How many more bytes than tokens it has."""
         self._size: i64 = 0
-        self._tokens: Final = zeros(min(i64(len(data)), _FULL))
+        self._tokens: Final = zeros(min(i64(len(data)), self._full))
         """A byte is itself. A match is its distance times 256, plus its length less 3."""
         self._counts = zeros(bits.SYMBOLS)
 
@@ -59,8 +67,23 @@ class Blocks:
         size = self._size
         self._tokens[size] = i32(token)
         self._size = size + 1
-        if size + 1 == _FULL:
-            self._write(False)
+        if size + 1 == self._pause:
+            if self._pause == self._full or self._has_halved(token):
+                self._write(False)
+            else:
+                self._pause = min(self._pause + _REVIEW, self._full)
+
+    def _has_halved(self, last_token: i64) -> bool:
+        """Info-ZIP's guess that the block is under half its data, though most tokens are bytes."""
+        matches: i64 = 0
+        guess = 8 * self._size
+        for symbol in range(i64(FIRST_DISTANCE), i64(bits.SYMBOLS)):
+            matches += i64(self._counts[symbol])
+            guess += i64(self._counts[symbol]) * (5 + i64(EXTRA_BITS[symbol]))
+        seen = self._size + self._saved
+        if last_token >= 256:  # only the first byte of this match counts
+            seen -= (last_token & 0xFF) + MIN_MATCH - 1
+        return matches < self._size >> 1 and guess >> 3 < seen >> 1
 
     def _write(self, is_last: bool) -> None:
         """In the form that takes the fewest whole bytes, and of those the simplest."""
@@ -74,7 +97,7 @@ class Blocks:
         fixed = (3 + cost(counts, FIXED_WIDTHS, EXTRA_BITS) + 7) >> 3
         end = self._start + self._size + self._saved
         out.put(i64(is_last), 1)
-        if end - self._start + 4 <= min(fixed, dynamic):
+        if end - self._start + 4 <= min(fixed, dynamic) and self._start >= self.window_start:
             out.put_stored(self._data[self._start : end])
         elif fixed <= dynamic:
             out.put(bits.FIXED, 2)
@@ -84,6 +107,7 @@ class Blocks:
             header.write(out)
             self._write_tokens(widths, codes_of(literals), codes_of(distances))
         self._start, self._size, self._saved = end, 0, 0
+        self._pause = self._first_pause
         self._counts = zeros(bits.SYMBOLS)
 
     def _write_tokens(self, widths: bytes, literal_codes: Ints, distance_codes: Ints) -> None:

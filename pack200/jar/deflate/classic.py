@@ -1,12 +1,17 @@
 """The raw streams of classic zlib, which are those of Java's Deflater, on every Python.
 
 Levels are 1 to 9. Some Pythons link a fork of zlib, whose streams are valid but different. There
-`matcher.py` writes them instead, and holds the GIL while it does.
+`matcher.py` writes them instead, and holds the GIL while it does. It also writes the streams of
+Info-ZIP's `zip`, which have two more levels here.
 """
 
 import zlib
 from collections.abc import Iterator
 from typing import Final
+
+# Our levels for `zip -6` and `zip -9`, with the level at which zlib finds the same matches.
+INFO_ZIP_LEVELS: Final = {11: 6, 12: 9}
+INFO_ZIP_AGREES: Final = 8192  # up to this many bytes are one block for both, and so one stream
 
 # Whole windows: where zlib's input is cut anywhere else, a match can change.
 _PIECE: Final = 1 << 18
@@ -21,7 +26,7 @@ _verdicts: Final[dict[int, bool]] = {}
 
 
 def deflate(data: bytes, level: int) -> bytes:
-    if not system_is_classic(level):
+    if level in INFO_ZIP_LEVELS or not system_is_classic(level):
         return b"".join(deflate_pieces(data, level))
     if len(data) < _TINY and level >= 6:
         # Every place is searched, so the smallest tables give the same stream, and clear sooner.
@@ -32,11 +37,12 @@ def deflate(data: bytes, level: int) -> bytes:
 
 def deflate_pieces(data: bytes, level: int) -> Iterator[bytes]:
     """The same stream, in pieces of under a megabyte. Some may be empty."""
-    if system_is_classic(level):
+    is_info_zip = level in INFO_ZIP_LEVELS
+    if not is_info_zip and system_is_classic(level):
         return _system_pieces(data, level)
     from pack200.jar.deflate import matcher
 
-    return matcher.deflate_pieces(data, level)
+    return matcher.deflate_pieces(data, INFO_ZIP_LEVELS.get(level, level), is_info_zip)
 
 
 def system_is_classic(level: int) -> bool:

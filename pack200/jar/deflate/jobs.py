@@ -21,7 +21,7 @@ _TINY: Final = 64  # libdeflate does not try to compress fewer bytes
 @final
 @mypyc_attr(acyclic=True)
 class Job:
-    """The `level` is zlib's or, if `is_fast`, libdeflate's. At 0 the entry is stored."""
+    """The `level` is one of `classic.py` or, if `is_fast`, libdeflate's. At 0 it is stored."""
 
     def __init__(self, entry: Entry, level: i64, is_fast: bool = False) -> None:
         self.entry: Final = entry

@@ -2,6 +2,7 @@
 
 Places that start with the same hash of three bytes are chained, newest first, and a search walks
 part of one chain. Even the hash's collisions matter, since each uses up a step of the walk.
+Info-ZIP finds the same matches, and differs only in where its blocks end.
 """
 
 from collections.abc import Iterator
@@ -38,12 +39,12 @@ _EFFORTS: Final = {
 }
 
 
-def deflate_pieces(data: bytes, level: int) -> Iterator[bytes]:
-    blocks = Blocks(data)
+def deflate_pieces(data: bytes, level: int, is_info_zip: bool = False) -> Iterator[bytes]:
+    """Info-ZIP's streams are known only for the lazy levels."""
+    blocks = Blocks(data, is_info_zip)
     matcher = _Matcher(blocks, level, len(data))
-    start = 0
-    while matcher.scan(data[start : start + 2 * _HALF]):
-        start += _HALF
+    while matcher.scan(data[blocks.window_start : blocks.window_start + 2 * _HALF]):
+        blocks.window_start += _HALF
         yield blocks.out.drain()
     yield blocks.finish(matcher.held_byte)
 
@@ -79,7 +80,7 @@ class _Matcher:
             self._scan_lazily(window + _PADDING, min(end, slide_at), end)
         else:
             self._scan_greedily(window + _PADDING, min(end, slide_at), end)
-        if self._place == end:
+        if self._place < slide_at:
             return False
         newest, older = self._newest, self._older
         for slot in range(i64(_HALF)):
