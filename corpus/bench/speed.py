@@ -144,7 +144,7 @@ ROWS = {
         lambda: unpacking("kotlinx-coroutines", "jackson-databind", "ant"),
         faster(1.75),
     ),
-    "unpack-small": (lambda: unpacking("commons-lang3"), faster(1.1)),
+    "unpack-small": (lambda: unpacking("xstream", "guice"), faster(1.1)),
     "unpack-tiny": (lambda: unpacking("commons-cli"), untargeted),
     "unpack-stored": (lambda: unpacking("tools", "rt"), faster(1.3)),
     "unpack-entries": (lambda: unpacking(TINY), faster(1)),
