@@ -25,7 +25,9 @@ class Storage:
     def read(self, offset: int, size: int) -> bytes:
         """The bytes asked for, as far as they lie before the end."""
         file = self._file
-        size = max(0, min(size, self.size - offset))
+        size = min(size, self.size - offset)
+        if size <= 0:
+            return b""
         if isinstance(file, io.BytesIO):
             file.seek(offset)
             return file.read(size)

@@ -17,5 +17,5 @@ def entries(
     limits.validate()
     contents = Contents(source, limits, offset, strict=True).open_deep()
     if contents.is_deep:
-        contents.iterate(every_level(contents.jar, limits))
+        contents.iterate(every_level(contents.remaining(), limits))
     return contents

@@ -11,6 +11,7 @@ from pack200.errors import FileError, OptionError, OutputExistsError, Pack200Err
 from pack200.limits import DEFAULT_LIMITS, Limits
 from pack200.packer.options import PackOptions
 from pack200.system.files import Path, display_name, reporting
+from pack200.system.input import read_source
 from pack200.system.worker_main import call_without_collector
 from pack200.system.workers import core_count, run_jobs
 from pack200.tasks import names
@@ -180,7 +181,12 @@ def _convert(
     result = task(source, None)
     assert result.data is not None
     try:
-        existing = files_of(load_jar(target, limits))
+        there = read_source(target, limits)
+        kept = result._replace(output_size=len(there), data=None)
+        current = Conversion(source, target, kept, None, up_to_date=True)
+        if there == result.data:  # for a tar, the only way to tell
+            return current
+        existing = files_of(load_jar(there, limits))
     except Pack200Error as error:
         raise OutputExistsError(
             f"{display_name(target)} already exists, and is unreadable ({error})"
@@ -189,8 +195,7 @@ def _convert(
     for model in source, result.data:
         found = compare_deeply(existing, files_of(load_jar(model, limits)), INCIDENTAL, limits)
         if found.same:
-            result = result._replace(output_size=os.path.getsize(target), data=None)
-            return Conversion(source, target, result, None, up_to_date=True)
+            return current
     first, *others = found.differences
     sides = {"only in the first": "not in the input", "only in the second": "missing"}
     how = first._replace(where=sides.get(first.where, first.where)).heading

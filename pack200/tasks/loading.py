@@ -73,18 +73,24 @@ class Contents:
             self._open_plain(given.storage(), strict)
         else:
             self._open_wrapped(given, offset, strict, watcher)
+        self._own: Iterator[Entry] | None = None
         self._entries: Iterator[Entry] | None = None
 
     def __iter__(self) -> Iterator[Entry]:
         return self
 
     def __next__(self) -> Entry:
-        self._entries = self._entries or self.jar.entries
+        self._entries = self._entries or self.remaining().entries
         try:
             return next(self._entries)
         except (MemoryError, RecursionError):
             with within_memory():
                 raise
+
+    def remaining(self) -> Jar:
+        """The jar, with those of its own entries that have not been given yet."""
+        self._own = self._own or self.jar.entries
+        return self.jar.with_entries(self._own)
 
     def iterate(self, entries: Iterator[Entry]) -> None:
         """Give these, and not just the jar's own."""

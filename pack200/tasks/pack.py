@@ -112,12 +112,16 @@ def _is_file(source: Source | Iterable[Entry]) -> TypeGuard[Source]:
 
 
 def _jar_of(source: Any) -> Jar:
-    return source.jar.held() if isinstance(source, Contents) else Jar(list(map(_checked, source)))
+    if isinstance(source, Contents):
+        return source.remaining().held()
+    return Jar(list(map(_checked, source)))
 
 
 def _checked(entry: object) -> Entry:
     if not isinstance(entry, Entry):
         raise OptionError(f"cannot pack a {type(entry).__name__}: give a file, or entries")
+    if not isinstance(entry.mtime, int):  # a range would compare it with each of its numbers
+        raise OptionError(f"the time of {entry!r} must be a whole number of seconds")
     if entry.mtime not in annex.TIME_RANGE or entry.mode not in annex.MODE_RANGE:
         raise OptionError(f"{entry!r} has an impossible time or mode")
     return entry

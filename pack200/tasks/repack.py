@@ -56,7 +56,7 @@ def repack(
     Refuses a signed jar whose signature would not survive. With `like_jdk` it is the JDK's
     packer that leaves the classes alone too, and the jar is laid out as `unpack200` does.
     """
-    options = options.validated()
+    options = options.validated()._replace(deep=False)  # it is for stock unpackers
     limits.validate()
     output = Output(target, None, overwrite)
     data = read_source(source, limits)

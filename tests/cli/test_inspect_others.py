@@ -133,3 +133,8 @@ def test_like_segments_keep_their_fields(pack200):
     assert [each["offset"] for each in others] == [len(EMPTY), 2 * len(EMPTY)]
     assert first["pools"]["Utf8"] == 1
     assert all(each[key] == first[key] for each in others for key in ("pools", "header", "version"))
+
+
+def test_an_offset_past_any_file_is_refused(pack200, here):
+    (here / "data").write_bytes(b"text")
+    assert "outside the input" in pack200(f"inspect --offset {1 << 70} data", status=2).err

@@ -172,3 +172,22 @@ def test_a_round_trip_judges_the_classes_of_inner_jars(tmp_path):
     (tmp_path / "app.tar").write_bytes(tar_of({"fat.jar": FAT}))
     [result] = pack200.roundtrip(tmp_path / "app.tar", pack200.TripOptions(1, deep=True)).trips
     assert result.explanation() == [] and result.classes_verified == classes_in(OLD, NEW)
+
+
+@pytest.mark.parametrize("data", [FAT, tar_of({"a.jar": OLD, "b.jar": NEW, "c": b"text"})])
+def test_its_entries_are_packed_without_those_of_the_inner_jars(data):
+    again = pack200.pack(pack200.entries(trip(data).data)).data
+    assert [entry.data for entry in pack200.entries(again)] == [OLD, NEW, b"text"]
+
+
+def test_a_tar_that_was_unpacked_before_is_up_to_date(tmp_path):
+    data = tar_of({"a": b"1"})
+    for name, there in ("same", data), ("other", tar_of({"a": b"2"})):
+        (tmp_path / f"{name}.tar.pack.xz").write_bytes(trip(data).data)
+        (tmp_path / f"{name}.tar").write_bytes(there)
+    other, same = pack200.unpack_folder(tmp_path, workers=1)
+    assert same.up_to_date and isinstance(other.error, pack200.OutputExistsError)
+
+
+def test_repacking_ignores_the_option():
+    assert pack200.repack(OLD, None, DEEP).data == pack200.repack(OLD).data

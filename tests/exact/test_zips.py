@@ -207,3 +207,16 @@ def test_entries_can_be_packed():
     assert pack200.diff(edited, CASES["launcher"]).same
     with pytest.raises(pack200.OptionError, match="cannot pack a str"):
         pack200.pack(["a.txt"])
+
+
+@pytest.mark.parametrize("options", [{}, {"effort": 0}, {"deep": True}])
+def test_only_the_entries_that_an_iterator_has_left_are_packed(options):
+    entries = [Entry(name, name.encode(), deflate=False) for name in "abc"]
+    contents = pack200.entries(pack200.pack(entries, None, pack200.PackOptions(**options)).data)
+    next(contents)
+    assert list(pack200.entries(pack200.pack(contents).data)) == entries[1:]
+
+
+def test_a_time_with_a_fraction_is_refused_at_once():
+    with pytest.raises((pack200.OptionError, TypeError)):  # compiled, `Entry` itself refuses it
+        pack200.pack([Entry("a", b"", 1_600_000_000.5)])
