@@ -29,6 +29,18 @@ def display_name(file: Source) -> str:
     return printable(os.fsdecode(name)) if isinstance(name, str | os.PathLike) else "the stream"
 
 
+def path_of(file: Source | None) -> str:
+    """Empty if it is no path."""
+    return os.fspath(file) if isinstance(file, str | os.PathLike) else ""
+
+
+def size_of(path: str) -> int:
+    """0 if it cannot be told, which whoever reads the file will report."""
+    with suppress(OSError):
+        return os.path.getsize(path)
+    return 0
+
+
 @contextmanager
 def reporting(verb: str, file: Source) -> Iterator[None]:
     """Turn an `OSError` into "cannot VERB FILE: cause"."""

@@ -1,1 +1,1 @@
-"""The jobs users ask for, each joining containers, the codec and the checkers."""
+"""The jobs users ask for, each joining files, the codec and the checkers."""

@@ -10,7 +10,7 @@ from pack200.compare.jars import compare_jars
 from pack200.errors import ArchiveError, JarError, inside
 from pack200.jar.model import Entry, Jar
 from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
-from pack200.system.files import Source
+from pack200.system.files import Source, path_of
 from pack200.tasks.inner_jars import INSIDE, InnerJars
 from pack200.tasks.loading import load_jar
 from pack200.values import several
@@ -36,8 +36,7 @@ def diff(
 
 
 def load_side(source: Source, limits: Limits) -> Side:
-    is_folder = isinstance(source, str | os.PathLike) and os.path.isdir(source)
-    return Side(load_jar(source, limits), is_folder)
+    return Side(load_jar(source, limits), os.path.isdir(path_of(source)))
 
 
 def compare_sides(old: Side, new: Side, ignore: Collection[str], limits: Limits) -> Comparison:
@@ -74,5 +73,4 @@ def compare_deeply(
 
 def files_of(jar: Jar) -> Jar:
     """The jar without its directories."""
-    files = [entry for entry in jar.entries if not entry.name.endswith("/")]
-    return Jar(files, jar.prefix, jar.comment)
+    return jar.with_entries([entry for entry in jar.entries if not entry.name.endswith("/")])

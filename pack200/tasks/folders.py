@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Final, Generic, NamedTuple, TypeVar
 from pack200.errors import FileError, OptionError, OutputExistsError, Pack200Error
 from pack200.limits import DEFAULT_LIMITS, Limits
 from pack200.packer.options import PackOptions
-from pack200.system.files import Path, display_name, reporting
+from pack200.system.files import Path, display_name, reporting, size_of
 from pack200.system.input import read_source
 from pack200.system.worker_main import call_without_collector
 from pack200.system.workers import core_count, run_jobs
@@ -139,7 +139,7 @@ class _Tree:
             except FileError as refusal:
                 done[paths] = Conversion(*paths, None, refusal)
         # Largest first, so that no core is left with a long job at the end.
-        jobs = sorted((paths for paths in plan if paths not in done), key=_size, reverse=True)
+        jobs = sorted((job for job in plan if job not in done), key=lambda job: -size_of(job[0]))
         work = partial(call_without_collector, partial(_convert, task, self.overwrite, self.limits))
         with closing(run_jobs(work, jobs, workers, progress=progress)) as outcomes:
             for paths, conversion, error in outcomes:
@@ -228,9 +228,3 @@ def _holds_archives(path: str) -> bool:
             return any(names.is_nested_archive(name, listed.open(name).read(4)) for name in named)
     except Exception:  # a module is there to be unpacked, so a broken one deserves its error
         return path.lower().endswith(".nbm")
-
-
-def _size(paths: Paths) -> int:
-    with suppress(OSError):
-        return os.path.getsize(paths[0])
-    return 0

@@ -15,7 +15,7 @@ from pack200.jar.directory import first_zip_size
 from pack200.jar.model import Entry, Jar
 from pack200.jar.reader import ZipReader
 from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
-from pack200.system.files import Path, Source, is_plain_folder, reporting
+from pack200.system.files import Path, Source, is_plain_folder, path_of, reporting
 from pack200.system.input import Input, read_source
 from pack200.system.storage import IN_MEMORY, Storage, stored
 from pack200.system.stream import Stream
@@ -155,7 +155,7 @@ class Contents:
         if self._segments == 1 and (is_deep or self._has_one_original(segment, sections)):
             from pack200.tasks.restoring import Recipe
 
-            self.recipe = Recipe(self._archive.budget, is_deep)
+            self.recipe = Recipe(self._limits, is_deep)
         if self.recipe is not None:
             self.recipe.extend(sections)
         if annex.CLASSES not in sections:
@@ -190,8 +190,8 @@ def read_jar(source: Source, limits: Limits = DEFAULT_LIMITS) -> Jar:
 def load_jar(source: Source, limits: Limits = DEFAULT_LIMITS, use: Use = Use.ALL) -> Jar:
     """A jar, an archive, a class file or a folder, held in memory."""
     limits.validate()
-    if isinstance(source, str | os.PathLike) and os.path.isdir(source):
-        return Jar(_folder_entries(source, limits))
+    if os.path.isdir(path := path_of(source)):
+        return Jar(_folder_entries(path, limits))
     data = read_source(source, limits)
     if data.startswith(CLASS_MAGIC):
         return Jar([Entry(_class_entry_name(data, source), data)])
@@ -256,5 +256,5 @@ def _class_entry_name(data: bytes, source: Source) -> str:
     try:
         return mutf8.decode(ClassFile(data).name()) + ".class"
     except ClassFormatError:
-        name = os.path.basename(source) if isinstance(source, str | os.PathLike) else "input"
+        name = os.path.basename(path_of(source)) or "input"
         return name.removesuffix(".class") + ".class"

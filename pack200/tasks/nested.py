@@ -1,6 +1,5 @@
 """Unpacks the archives among a jar's entries, as Eclipse bundles and NetBeans modules hold them."""
 
-import io
 from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
@@ -8,7 +7,7 @@ from typing import NamedTuple
 from pack200.errors import JarError, inside, printable
 from pack200.jar import manifest
 from pack200.jar.model import Entry, Jar
-from pack200.jar.writer import Style, write_jar
+from pack200.jar.writer import Style, jar_pieces
 from pack200.limits import DEFAULT_LIMITS, Limits
 from pack200.tasks.loading import Contents, Use
 from pack200.tasks.names import is_nested_archive, jar_name, without_archive_suffix
@@ -113,9 +112,7 @@ def _is_archive(entry: Entry) -> bool:
 
 def _written(jar: Jar) -> Iterator[bytes]:
     for style in Style.JDK, Style.ECLIPSE, Style.FAST:
-        out = io.BytesIO()
-        write_jar(jar, out, style)
-        yield out.getvalue()
+        yield b"".join(jar_pieces(jar, style))
 
 
 def _choose(

@@ -12,7 +12,7 @@ from pack200.jar.writer import Style, jar_pieces
 from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
 from pack200.packer.options import PackOptions
 from pack200.packer.refusal import PassedClass
-from pack200.system.files import Source, Target
+from pack200.system.files import Source, Target, path_of
 from pack200.system.input import Input
 from pack200.system.output import Output, write_pieces
 from pack200.system.storage import stored
@@ -70,8 +70,7 @@ def pack(
     """
     options = options.validated()
     limits.validate()
-    named = os.fspath(target) if isinstance(target, str | os.PathLike) else ""
-    kind = wrapper or wrapper_for(named, options.deep)
+    kind = wrapper or wrapper_for(path_of(target), options.deep)
     check_kind(kind)
     archiver = Archiver(options, kind, limits, progress)
     if _is_file(source):

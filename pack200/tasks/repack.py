@@ -60,10 +60,9 @@ def repack(
     limits.validate()
     output = Output(target, None, overwrite)
     data = read_source(source, limits)
-    jar = read_jar(data, limits)
+    jar = read_jar(data, limits).held()
     before = list(jar.entries)
     signed = manifest.signed_names(before, limits)
-    jar = jar.with_entries(before)
     passed: list[PassedClass] = []
     if options.effort > 0:
         jar, passed = _settle(jar, options, limits, like_jdk, progress)

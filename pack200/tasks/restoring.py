@@ -6,15 +6,14 @@ from pack200.errors import ArchiveError
 from pack200.exact.notes import NotesIn
 from pack200.exact.zips import placed, restore_zip
 from pack200.format import annex
-from pack200.format.budget import Budget
 from pack200.jar.model import Jar
+from pack200.limits import Limits
 
 
 class Recipe:
     """All but the records of classes, which each segment uses up itself."""
 
-    def __init__(self, budget: Budget, is_deep: bool) -> None:
-        limits = budget.limits
+    def __init__(self, limits: Limits, is_deep: bool) -> None:
         self.is_deep = is_deep
         self.path: list[str] = []
         """While a deep archive is restored: the zips that hold the entry which is being taken."""

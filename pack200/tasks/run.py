@@ -14,7 +14,7 @@ from pack200.interpreter.trace import trace_line
 from pack200.jar import manifest
 from pack200.javalib import JAVA_RELEASE, LIBRARY
 from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
-from pack200.system.files import Source, reporting
+from pack200.system.files import Source, path_of, reporting
 from pack200.system.input import read_source
 from pack200.tasks.loading import load_jar
 from pack200.values import several, short_repr
@@ -78,7 +78,7 @@ def _load_program(source: Source, limits: Limits) -> tuple[dict[str, bytes], str
     if found is not None or len(classes) != 1:
         return classes, None if found is None else found.main_class
     (name,) = classes
-    path = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
+    path = path_of(source)
     if path.endswith(".class") and os.path.isfile(path):
         classes = _neighbours(path, name[: name.rfind("/") + 1], limits) | classes
     return classes, name

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pack200.errors import FileError, Pack200Error, VerifyError
 from pack200.jar.model import Entry, Jar
 from pack200.limits import DEFAULT_LIMITS, Limits, within_memory
-from pack200.system.files import Source
+from pack200.system.files import Source, path_of
 from pack200.system.input import read_source
 from pack200.tasks.inner_jars import InnerJars
 from pack200.tasks.loading import files_under, load_jar
@@ -31,7 +31,7 @@ def verify(
     result = verify_all(given, several(classpath), limits)
     if len(given) == 1 and result.unreadable:
         source, error = result.unreadable[0]
-        if source == _name(given[0]) and (error.limit or not result.classes):
+        if source == path_of(given[0]) and (error.limit or not result.classes):
             raise error
     return result
 
@@ -76,7 +76,7 @@ class _Loader:
     def load(self, sources: Iterable[Source]) -> list[Input]:
         inputs = []
         for source in sources:
-            path = _name(source)
+            path = path_of(source)
             with self._noting(path):
                 if os.path.isdir(path):
                     inputs += self._folder(path)
@@ -122,7 +122,3 @@ class _Loader:
                 yield
         except Pack200Error as error:
             self.unreadable.append(Unreadable(source, error))
-
-
-def _name(source: Source) -> str:
-    return os.fspath(source) if isinstance(source, str | os.PathLike) else ""

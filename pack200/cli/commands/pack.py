@@ -31,7 +31,9 @@ from pack200.tasks.names import WRAPPER_SUFFIXES, Wrapper
     help="The compression around the archive.  [default: by OUT's suffix]",
 )
 @click.option(
-    "--suffix", metavar="TEXT", help="What replaces .jar in a derived name.  [default: .pack.gz]"
+    "--suffix",
+    metavar="TEXT",
+    help="What replaces .jar in a derived name.  [default: .pack and the wrapper's suffix]",
 )
 @options.force_option
 @options.workers_option

@@ -20,6 +20,10 @@ def sizes(before: int, after: int) -> str:
     return f"{byte_size(before)} -> {byte_size(after)}{share}"
 
 
+def _first_of(names: Sequence[str]) -> str:
+    return names[0] + (f" and {len(names) - 1:,} more" if len(names) > 1 else "")
+
+
 def headline(source: str, target: str, before: int, after: int) -> str:
     return f"{label(source)} -> {label(target, 'standard output')}: {sizes(before, after)}"
 
@@ -64,9 +68,9 @@ def report_passed(report: Report, passed: Sequence["PassedClass"]) -> None:
 def report_costs(report: Report, source: str, result: "PackResult", is_deep: bool) -> None:
     """What is wrong with a jar, and what made its archive larger than it could be."""
     if names := result.wrong_checksums:
-        more = f" and {len(names) - 1:,} more" if len(names) > 1 else ""
+        which = _first_of(names)
         fate = "it stays so" if result.exact else "it will be replaced"
-        report.warn(f"{label(source)} has the wrong checksum or size for {names[0]}{more}; {fate}")
+        report.warn(f"{label(source)} has the wrong checksum or size for {which}; {fate}")
     if result.fallback:
         reason, saving = result.fallback
         report.warn(f"{label(source)}: {reason}; --no-exact would save {byte_size(saving)}")
@@ -95,11 +99,10 @@ def report_unsigned(report: Report, jar: str, removed: Sequence[str]) -> None:
 def report_packed_entries(report: Report, names: Sequence[str], nested: bool) -> None:
     """Say that archives remain inside what was unpacked."""
     if names:
-        which = names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1:,} more"
         why = "--nested unpacks such entries too"
         if nested:
             why = "such an entry holds no archive, or its jar is there already"
-        report.warn(f"still packed inside: {which}; {why}")
+        report.warn(f"still packed inside: {_first_of(names)}; {why}")
 
 
 def report_verification(report: Report, result: "Verification", hint: str) -> None:
@@ -113,8 +116,7 @@ def report_verification(report: Report, result: "Verification", hint: str) -> No
         (result.unchecked, "could not check a digest, in an unknown algorithm, of"),
     ]:
         if names:
-            more = f" and {len(names) - 1:,} more" if len(names) > 1 else ""
-            report.warn(f"{complaint} {names[0]}{more}")
+            report.warn(f"{complaint} {_first_of(names)}")
     if result.assumptions:
         unseen = len({assumption.missing_class for assumption in result.assumptions})
         report.say(

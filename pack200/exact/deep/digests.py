@@ -29,10 +29,13 @@ _BREAK: Final = re.compile(rb"(\r?\n )")
 _Subjects = dict[tuple[bytes, bytes], bytes]  # by a section's name and what follows "-Digest"
 
 
+def may_change(name: str) -> bool:
+    return name == MANIFEST or _SIGNATURE.fullmatch(name) is not None
+
+
 def lines(entries: list[Entry]) -> int:
     """How many `turn` may read."""
-    texts = (e.data for e in entries if e.name == MANIFEST or _SIGNATURE.fullmatch(e.name))
-    return sum(text.count(b"\n") for text in texts)
+    return sum(entry.data.count(b"\n") for entry in entries if may_change(entry.name))
 
 
 def turn(entries: list[Entry], is_recording: bool) -> list[Entry]:
@@ -44,8 +47,8 @@ def turn(entries: list[Entry], is_recording: bool) -> list[Entry]:
     signatures = {at for at, entry in enumerate(entries) if _SIGNATURE.fullmatch(entry.name)}
     files = {
         (entry.name.encode(errors="replace"), b""): entry.data
-        for at, entry in enumerate(entries)
-        if at not in signatures and entry.name != MANIFEST
+        for entry in entries
+        if not may_change(entry.name)
     }
     turned[places[0]] = _Turner(files).turn(entries[places[0]])
     manifest = (entries if is_recording else turned)[places[0]].data

@@ -186,7 +186,7 @@ def _proved(reader: ZipReader) -> Iterator[_Proved]:
         for member, entry, level in zip(batch, entries, prover.levels(entries, True), strict=True):
             if level == FOREIGN:
                 entry, level = _raw(reader, member), STORED
-            yield member, Entry(entry.name, entry.data, entry.mtime), level
+            yield member, entry.replace(deflate=True, mode=0), level
         batch, size = [], 0
 
 

@@ -2,22 +2,17 @@
 
 # Runs interpreted.
 
-import re
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 
 from pack200.errors import ArchiveError
-from pack200.exact.deep import steps
+from pack200.exact.deep import digests, steps
 from pack200.exact.deep.restorer import DeepRestorer
 from pack200.exact.streams import STORED
 from pack200.exact.zips import Placement, placed
 from pack200.jar import zip_format as z
 from pack200.jar.model import Entry
-
-_UNIX = 3
-_DEFLATED = 8
-_WITH_DIGESTS = re.compile(r"META-INF/(MANIFEST\.MF|[^/]*\.SF)")
 
 
 class Remains(DeepRestorer):
@@ -41,7 +36,7 @@ class Remains(DeepRestorer):
         members = self._until_loss()
         for entry, placement in self._with_digests(members) if has_digests else members:
             # Their digests are computed from the other members, and so are wrong after a loss.
-            if not (has_digests and self._has_lost and _WITH_DIGESTS.fullmatch(entry.name)):
+            if not (has_digests and self._has_lost and digests.may_change(entry.name)):
                 yield from self._as_in_zip(entry, placement)
 
     def _until_loss(self) -> Iterator[tuple[Entry, Placement]]:
@@ -53,13 +48,13 @@ class Remains(DeepRestorer):
     def _as_in_zip(self, entry: Entry, placement: Placement) -> Iterator[Entry]:
         """Nothing, for a member that was carried as a stream which cannot be inflated."""
         record, data = placement.central.ljust(z.CENTRAL_HEADER_SIZE), entry.data
-        is_encrypted, method = record[8] & 1, record[10]
+        is_encrypted, method = record[8] & z.FLAG_ENCRYPTED, record[10]
         if placement.level == STORED and (method or is_encrypted):
             inflater = zlib.decompressobj(-zlib.MAX_WBITS)
             with suppress(zlib.error):
                 data = inflater.decompress(data, self._notes.allowance.left + 1)
             self._notes.allowance.spend(len(data))
-            if is_encrypted or method != _DEFLATED or not inflater.eof:
+            if is_encrypted or method != z.DEFLATED or not inflater.eof:
                 return
-        mode = z.kept_mode(int.from_bytes(record[40:42], "little")) if record[5] == _UNIX else 0
+        mode = z.kept_mode(int.from_bytes(record[40:42], "little")) if record[5] == z.UNIX else 0
         yield entry.replace(data=data, deflate=method != 0, mode=mode)

@@ -10,7 +10,7 @@ from typing import Final
 from pack200.errors import FileError, LimitError, OptionError, printable
 from pack200.limits import DEFAULT_LIMITS, Limits
 from pack200.packer.options import PackOptions
-from pack200.system.files import Path, display_name, reporting
+from pack200.system.files import Path, display_name, reporting, size_of
 from pack200.system.input import read_source
 from pack200.system.workers import run_jobs
 from pack200.tasks.loading import files_under
@@ -44,7 +44,7 @@ def roundtrip(
     options = _validated(options, limits)
     jars = _find_jars(several(paths))
     folders = _keep_folders(jars, keep)
-    sizes = {jar: _size(jar) for jar in jars}
+    sizes = {jar: size_of(jar) for jar in jars}
     if timeout is None:
         timeout = max(LEAST_SECONDS, SECONDS_PER_MEGABYTE * max(sizes.values()) // 10**6)
     # Largest first, so that no core is left with a long job at the end.
@@ -113,9 +113,3 @@ def _keep(trip: Trip, folder: str, limits: Limits) -> None:
     if trip.jar_size:
         with suppress(FileError, LimitError):  # then that is the problem on record
             save(folder, "original.jar", read_source(trip.jar, limits), trip.jar)
-
-
-def _size(path: str) -> int:
-    with suppress(OSError):
-        return os.path.getsize(path)
-    return 0
