@@ -5,13 +5,14 @@ has the caller's data. Where forking is not safe, the function runs when its res
 """
 
 import _thread
+import marshal
 import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
-from typing import NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 Value = TypeVar("Value")
 
@@ -25,11 +26,11 @@ def ignore_this_thread() -> None:
 
 @contextmanager
 def beside(work: Callable[[], Value], worthwhile: bool = True) -> Iterator[Callable[[], Value]]:
-    """Gives a function that waits for the result of `work`, which must be picklable.
+    """Gives a function that waits for the result of `work`, made of built-in types.
 
     Nothing may depend on what `work` changes, since it may or may not happen in this process.
     """
-    started = _fork(work) if worthwhile and _can_fork() else None
+    started = _fork(work) if worthwhile and can_fork() else None
     if started is None:
         yield cache(work)
         return
@@ -37,10 +38,8 @@ def beside(work: Callable[[], Value], worthwhile: bool = True) -> Iterator[Calla
 
     @cache
     def result() -> Value:
-        import pickle  # only now, since the child may well still be at work
-
-        with suppress(EOFError, pickle.UnpicklingError):
-            value: Value = pickle.load(replies)
+        with suppress(EOFError, ValueError):
+            value: Value = marshal.loads(replies.read())
             return value
         return work()  # the child failed, and this call will say why
 
@@ -53,7 +52,7 @@ def beside(work: Callable[[], Value], worthwhile: bool = True) -> Iterator[Calla
             os.waitpid(child, 0)
 
 
-def _can_fork() -> bool:
+def can_fork() -> bool:
     """A child has only the thread that forked it, and would wait for ever for another's locks."""
     if sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1:
         with suppress(OSError):
@@ -61,7 +60,7 @@ def _can_fork() -> bool:
     return False
 
 
-def _fork(work: Callable[[], object]) -> tuple[int, int] | None:
+def _fork(work: Callable[[], Any]) -> tuple[int, int] | None:
     """The child, and the pipe on which it will reply."""
     ends: tuple[int, ...] = ()
     parent = os.getpid()
@@ -79,14 +78,12 @@ def _fork(work: Callable[[], object]) -> tuple[int, int] | None:
     return child, reading
 
 
-def _serve(work: Callable[[], object], pipe: int, parent: int) -> NoReturn:
+def _serve(work: Callable[[], Any], pipe: int, parent: int) -> NoReturn:
     try:
-        import pickle
-
         # A parent that is killed outright cannot stop us.
         signal.signal(signal.SIGALRM, lambda *_: os.getppid() == parent or os._exit(1))
         signal.setitimer(signal.ITIMER_REAL, 0.5, 0.5)
         with open(pipe, "wb") as out:
-            out.write(pickle.dumps(work()))
+            out.write(marshal.dumps(work()))
     finally:
         os._exit(0)

@@ -17,7 +17,7 @@ from pack200.jar.zip_format import HUGE
 from pack200.limits import Limits
 from pack200.packer.archive import MAX_SEGMENT
 from pack200.packer.segment import PackedSegment
-from pack200.system.beside import beside
+from pack200.system.beside import beside, can_fork
 from pack200.system.storage import Storage
 from pack200.system.stream import Stream
 from pack200.unpacker.classes import ClassBuilder
@@ -52,13 +52,13 @@ def proving(reader: ZipReader) -> Iterator[Callable[[], Proof]]:
     size, caller = reader.directory.expanded_size, os.getpid()
     classes = sum(member.size for member in reader.members if member.name.endswith(".class"))
 
-    def prove() -> Proof:
+    def prove() -> tuple[bytes, bytes]:
         # Classes take longer to pack than to deflate, so a second thread would only hold that up.
         threaded = os.getpid() == caller or 2 * classes < size
-        return Proof(StreamProver(reader).levels(reader, threaded), digest_of(reader.file))
+        return StreamProver(reader).levels(reader, threaded), digest_of(reader.file)
 
     with beside(prove, size > _WORTH_A_CORE and not is_large(reader)) as proof:
-        yield proof
+        yield lambda: Proof(*proof())
 
 
 def digest_of(file: Storage) -> bytes:
@@ -81,9 +81,11 @@ class Recorder:
     def parts(self, segments: Iterable[PackedSegment]) -> Iterator[Parts]:
         for segment in segments:
             is_worthwhile = sum(map(len, segment.classes)) > _WORTH_A_CORE
+            is_crowded = is_worthwhile and os.cpu_count() == 2 and can_fork()
             with beside(partial(_record_classes, segment, self._limits), is_worthwhile) as record:
-                yield segment.parts()._replace(head=partial(self._head, segment, record))
-            del segment, record
+                head = partial(self._head, segment, record)
+                yield segment.parts()._replace(head=head, has_spare_core=not is_crowded)
+            del segment, record, head
 
     def _sections(self, segment: PackedSegment) -> annex.Sections:
         """The rest of the recipe."""

@@ -43,9 +43,9 @@ class ReadSegment:
         used = {int(kind.index) for kind in context.kinds}
         for index, (name, _) in context.definitions.items():
             if index not in used and self.bands.constants.text(name).startswith(EXTRAS_MARK):
-                from pack200.format import extras
+                from pack200.format import json_extras
 
-                return extras.decode(self.bands.constants.text(name))
+                return json_extras.decode(self.bands.constants.text(name))
         return annex.extras(sections, self.bands.files.name.size)
 
 

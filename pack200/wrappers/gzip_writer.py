@@ -63,7 +63,7 @@ class GzipWriter:
             self._gather(parts.head() + body)
         else:
             jobs = self._jobs_for(_group(body))
-            _run_all(jobs)
+            _run_all(jobs, parts.has_spare_core)
             self._gather(parts.head())
             self._queue(jobs)
         if not has_few_files:
@@ -183,7 +183,7 @@ class _Job:
         return self._stream
 
 
-def _run_all(jobs: list[_Job]) -> None:
+def _run_all(jobs: list[_Job], threaded: bool = True) -> None:
     """Longest first, so that both threads end together. libdeflate releases the GIL."""
     waiting = iter(sorted(jobs, key=lambda job: -len(job.data)))
 
@@ -196,7 +196,7 @@ def _run_all(jobs: list[_Job]) -> None:
             work()
 
     helper = Thread(target=help_out, daemon=True)
-    if sum([len(job.data) for job in jobs[1:]]) >= _WORTH_A_THREAD:
+    if threaded and sum([len(job.data) for job in jobs[1:]]) >= _WORTH_A_THREAD:
         with suppress(RuntimeError):  # the process may start no more threads
             helper.start()
     work()

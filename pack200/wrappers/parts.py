@@ -16,6 +16,8 @@ class Parts(NamedTuple):
     files: Iterable[bytes]
     files_size: int
     is_last: bool
+    has_spare_core: bool = True
+    """False if the head, which takes longer than the bands, needs the only other core."""
 
     def pieces(self) -> Iterator[bytes]:
         return chain(self.head(), self.bands, self.files)

@@ -218,12 +218,15 @@ class Witness(Answers):
         passed: i64 = 0  # of the roots that `rank` counts, those before the cursor
         mention: i64 = -1
         mention_rank: i64 = 0
+        nodes, cursor = roots.values, numbering.cursor
         for at in range(roots.size - self._graph.count() + 1):
-            if at == numbering.cursor:
+            if at == cursor:
                 passed = rank
-            node = roots.at(at)
+            node = i64(nodes[at])
             if numbering.is_placed(node):
                 continue
+            if delay == 0 and best < moves.RESTART:  # nothing can beat that
+                break
             if mention >= 0 and i64(self._places[node]) >= place:
                 found = i64(self._places[node]) - place
                 is_ahead = mention >= numbering.cursor

@@ -3,6 +3,7 @@
 # Runs interpreted.
 
 import gc
+import pickle
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -101,8 +102,9 @@ def execute_differentially(
         return results
 
     # No batch sees another, so the result is the same on one core or two.
-    with room_to_recurse(), beside(lambda: compare(batches[1::2]), len(batches) > 1) as odd:
-        parts = zip_longest(compare(batches[::2]), odd(), fillvalue=Execution())
+    is_shared = len(batches) > 1
+    with room_to_recurse(), beside(lambda: pickle.dumps(compare(batches[1::2])), is_shared) as odd:
+        parts = zip_longest(compare(batches[::2]), pickle.loads(odd()), fillvalue=Execution())
     total = Execution()
     for part in chain.from_iterable(parts):
         for name, value in vars(part).items():
