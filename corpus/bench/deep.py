@@ -55,6 +55,7 @@ def made(name):
     folder, make = APPLICATIONS.get(name, (None, as_tar))
     path = KEPT / (name if folder else f"{Path(name).name}.tar")
     if not path.exists():
+        KEPT.mkdir(exist_ok=True)
         make(find(folder) if folder else Path(name), path)
     return path
 

@@ -13,6 +13,7 @@ from contextlib import chdir
 from pathlib import Path
 from statistics import median
 
+from bench.deep import made
 from bench.speed import OUT, PACK200, measure, print_cells
 from kit.reference_tools import JDK11, benchmark_jar, module_jars, package_jars, run
 
@@ -48,6 +49,7 @@ def inputs():
     for name in UNTUNED:
         yield name.removesuffix(".jar"), next(jar for jar in jars if jar.name.startswith(name)), ()
     tiny = ((f"d{n % 99}/{n}.txt", b"value=%d\n" % n) for n in range(60_000))
+    yield "Maven's lib/ as a fat jar", made("maven-lib.jar"), ()
     yield "60,000 tiny entries", write("tiny.jar", tiny), ()
     yield "one class of 7 MB", write("huge.jar", [("Huge.class", huge_class())]), ()
     chance = random.Random(1)
@@ -62,6 +64,9 @@ def commands(jar, flags):
         "pack": (PACK200, "pack", *flags, jar, OUT / "out.pack.gz"),
         "JDK unpack": (JDK11.tool("unpack200"), ARCHIVE, OUT / "out.jar"),
         "unpack": (PACK200, "unpack", ARCHIVE, OUT / "out.jar"),
+        "salvage": (PACK200, "unpack", "--salvage", ARCHIVE, OUT / "out.jar"),
+        "extract": (PACK200, "extract", ARCHIVE, "-d", OUT),
+        "deep": (PACK200, "pack", "--deep", jar, OUT / "out.pack.xz"),
         "API entries": (sys.executable, "-c", API, ARCHIVE),
         "list": (PACK200, "list", ARCHIVE),
         "inspect": (PACK200, "inspect", ARCHIVE),

@@ -232,7 +232,7 @@ def test_neither_batches_nor_cores_change_the_result(monkeypatch):
     assert [each.entry for each in whole.differences] == [f"T{at}.class" for at in "012456"]
     monkeypatch.setattr(comparison, "_BATCH_SIZE", 1)
     for can_fork in (False, hasattr(os, "fork")):
-        monkeypatch.setattr(beside, "_can_fork", lambda can_fork=can_fork: can_fork)
+        monkeypatch.setattr(beside, "can_fork", lambda can_fork=can_fork: can_fork)
         assert execute_differentially(jar(False), jar(True)) == whole
 
 
