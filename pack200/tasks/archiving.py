@@ -24,7 +24,7 @@ from pack200.wrappers.parts import Parts
 from pack200.wrappers.wrap import wrap
 
 _ZIP_START: Final = b"PK\3\4"  # by which stock unpackers know a plain jar
-_DEEP_SEGMENT: Final = 96 << 20
+_DEEP_SEGMENT: Final = 64 << 20  # the compressors and an inner jar need room beside it
 
 
 class Fallback(NamedTuple):
