@@ -13,7 +13,7 @@ def unpack200() -> None:
 
 
 def _start(module: str) -> None:
-    gc.disable()  # loading modules and running the codec make many objects, and no garbage cycles
+    gc.disable()  # loading modules and running the codec make many objects, and few garbage cycles
     try:
         __import__(module, fromlist=["main"]).main()
     except MemoryError:

@@ -17,6 +17,7 @@ import zipfile
 import zlib
 from pathlib import Path
 
+from bench.speed import print_cells
 from kit.reference_tools import ROOT, find, run
 
 PACK200 = [sys.executable, "-P", "-m", "pack200"]
@@ -127,7 +128,7 @@ def main():
         figures = theirs["flat"] / ours, packing, theirs["xz seconds"] / packing
         figures += unpacking, unpacking / theirs["zlib seconds"]
         cells = [path.name, *(f"{n:,}" for n in sizes), *(f"{x:.2f}" for x in figures)]
-        print("|", " | ".join(cells), "|", flush=True)
+        print_cells(*cells)
 
 
 if __name__ == "__main__":

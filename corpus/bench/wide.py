@@ -14,8 +14,8 @@ from pathlib import Path
 from statistics import median
 
 from bench.deep import made
-from bench.speed import OUT, PACK200, measure, print_cells
-from kit.reference_tools import JDK11, benchmark_jar, module_jars, package_jars, run
+from bench.speed import OUT, PACK200, TINY, jar_of, measure, print_cells
+from kit.reference_tools import JDK11, benchmark_jar, run
 
 UNTUNED = ("java.desktop", "kotlin-reflect.jar", "jackson-databind", "charsets")
 ARCHIVE = "in.pack.gz"
@@ -45,12 +45,10 @@ def huge_class(methods=20_000):
 
 def inputs():
     """A title, a jar, and how to pack it."""
-    jars = [*module_jars(), *package_jars()]
     for name in UNTUNED:
-        yield name.removesuffix(".jar"), next(jar for jar in jars if jar.name.startswith(name)), ()
-    tiny = ((f"d{n % 99}/{n}.txt", b"value=%d\n" % n) for n in range(60_000))
+        yield name.removesuffix(".jar"), jar_of(name), ()
     yield "Maven's lib/ as a fat jar", made("maven-lib.jar"), ()
-    yield "60,000 tiny entries", write("tiny.jar", tiny), ()
+    yield TINY, jar_of(TINY), ()
     yield "one class of 7 MB", write("huge.jar", [("Huge.class", huge_class())]), ()
     chance = random.Random(1)
     bulky = ((f"{n}.bin", chance.randbytes(50_000).hex().encode()) for n in range(300))

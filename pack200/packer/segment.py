@@ -23,6 +23,7 @@ from pack200.packer.options import PackOptions
 from pack200.packer.order import compact_order, jdk_order
 from pack200.packer.refusal import PassedClass, Refusal
 from pack200.packer.rules import attribute_rules
+from pack200.system.stream import total_size
 from pack200.wrappers.parts import Parts
 
 _WIDEST_CHARACTER: Final = 6  # bytes of modified UTF-8
@@ -66,11 +67,11 @@ class PackedSegment:
     def head(self) -> list[bytes]:
         """The header and `band_headers`, which ends in the annex."""
         headers = [self.specifiers, *annex.encode(self.annex)]
-        self.header.fields["band_headers_size"] = _total(headers)
-        return [self.header.write(_total(headers + self.bands + self.files)), *headers]
+        self.header.fields["band_headers_size"] = total_size(headers)
+        return [self.header.write(total_size(headers + self.bands + self.files)), *headers]
 
     def parts(self) -> Parts:
-        return Parts(self.head, self.bands, self.files, _total(self.files), self.is_last)
+        return Parts(self.head, self.bands, self.files, total_size(self.files), self.is_last)
 
     def pieces(self) -> list[bytes]:
         """All its bytes."""
@@ -85,7 +86,7 @@ class PackedSegment:
         account.entries.spend(len(self.entries))
         account.spend_text(self.text_size)
         account.decoded.spend(self.decoded_size - self.text_size)
-        account.output.spend(_total(self.classes) + _total(self.files))
+        account.output.spend(total_size(self.classes) + total_size(self.files))
 
 
 def pack_segment(entries: list[Entry], plan: Plan, signed: set[str] | None = None) -> PackedSegment:
@@ -168,8 +169,8 @@ def _has_meta_classes(entries: list[Entry], names: list[bytes | None]) -> bool:
 
 def _text_size(segment: Segment, entries: list[Entry], names: list[bytes | None]) -> int:
     """A text may be spelled out again as a signature or a row, and a name each time it is used."""
-    size: i64 = 3 * _total(segment.constants.texts)
-    size += _total([name for name in names if name is not None])
+    size: i64 = 3 * total_size(segment.constants.texts)
+    size += total_size([name for name in names if name is not None])
     return size + _names_size(entries)
 
 
@@ -184,11 +185,4 @@ def _decoded_size(segment: Segment, bands: list[Band], packed: PackedSegment) ->
     layouts = sum([budget.layout_cost(len(kind.layout.text), kind.defined) for kind in kinds])
     costs = budget.OBJECT_COST * objects + budget.VALUE_COST * values
     texts = packed.text_size + budget.NAME_COPIES * _names_size(packed.entries)
-    return costs + texts + layouts + _total(packed.classes)
-
-
-def _total(pieces: list[bytes]) -> int:
-    size: i64 = 0
-    for piece in pieces:
-        size += len(piece)
-    return size
+    return costs + texts + layouts + total_size(packed.classes)

@@ -52,9 +52,16 @@ def beside(work: Callable[[], Value], worthwhile: bool = True) -> Iterator[Calla
             os.waitpid(child, 0)
 
 
+def core_count() -> int:
+    """The cores that this process may use."""
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
 def can_fork() -> bool:
     """A child has only the thread that forked it, and would wait for ever for another's locks."""
-    if sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1:
+    if sys.platform == "linux" and core_count() > 1:
         with suppress(OSError):
             return len({*os.listdir("/proc/self/task")} - _idle_threads) == 1
     return False

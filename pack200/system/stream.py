@@ -115,3 +115,10 @@ def chunks(pieces: Iterable[bytes], size: i64) -> Iterator[bytes]:
     stream = Stream(pieces)
     while chunk := stream.take(size):
         yield chunk
+
+
+def total_size(pieces: list[bytes]) -> int:
+    size: i64 = 0
+    for piece in pieces:
+        size += len(piece)
+    return size

@@ -4,7 +4,6 @@ The standard pools cannot do that: a dead worker breaks them, and a hung one can
 They also start slowly, and run the caller's main module again wherever there is no `fork`.
 """
 
-import os
 import pickle
 import subprocess
 import sys
@@ -17,6 +16,7 @@ from queue import Empty, SimpleQueue
 from typing import Any, Final, Generic, NamedTuple, TypeVar
 
 from pack200.errors import OptionError, Pack200Error, WorkerError
+from pack200.system.beside import core_count
 from pack200.system.files import WINDOWS
 from pack200.system.signals import GRACE
 
@@ -95,13 +95,6 @@ def run_jobs(
         waiting.clear()
         for worker in crew:
             worker.retire()
-
-
-def core_count() -> int:
-    """The cores that this process may use."""
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 class _Worker:

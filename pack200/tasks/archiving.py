@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 from typing import Final, NamedTuple
 
 from pack200.format.budget import Allowance
@@ -113,14 +113,15 @@ class Archiver:
         self.is_exact = True
         with recording.proving(reader) as proof:
             recorder = recording.JarRecorder(reader, proof, self._limits)
+            foreign_size = cache(lambda: proof().foreign_size(reader))
             pieces = self._wrap(recorder.parts(self._zip_segments(reader)))
             if reader.file.read(0, len(_ZIP_START)) == _ZIP_START:
-                pieces = self._or_only_wrapped(pieces, reader, lambda: proof().foreign_size(reader))
+                pieces = self._or_only_wrapped(pieces, reader, foreign_size)
             size = 0
             for piece in pieces:
                 size += len(piece)
                 yield piece
-            foreign = proof().foreign_size(reader)
+            foreign = foreign_size()
         self._weigh_fallbacks(reader, size, foreign, recorder.class_fallbacks)
 
     def _or_only_wrapped(

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Final, Generic, NamedTuple, TypeVar
 from pack200.errors import FileError, OptionError, OutputExistsError, Pack200Error
 from pack200.limits import DEFAULT_LIMITS, Limits
 from pack200.packer.options import PackOptions
+from pack200.system.beside import core_count
 from pack200.system.files import Path, display_name, reporting, size_of
 from pack200.system.input import read_source
 from pack200.system.worker_main import call_without_collector
-from pack200.system.workers import core_count, run_jobs
+from pack200.system.workers import run_jobs
 from pack200.tasks import names
 from pack200.tasks.diff import compare_deeply, files_of
 from pack200.tasks.inner_jars import SAMPLE, is_archive

@@ -17,7 +17,7 @@ from pack200.jar.zip_format import HUGE
 from pack200.limits import Limits
 from pack200.packer.archive import MAX_SEGMENT
 from pack200.packer.segment import PackedSegment
-from pack200.system.beside import beside, can_fork
+from pack200.system.beside import beside, can_fork, core_count
 from pack200.system.storage import Storage
 from pack200.system.stream import Stream
 from pack200.unpacker.classes import ClassBuilder
@@ -81,7 +81,7 @@ class Recorder:
     def parts(self, segments: Iterable[PackedSegment]) -> Iterator[Parts]:
         for segment in segments:
             is_worthwhile = sum(map(len, segment.classes)) > _WORTH_A_CORE
-            is_crowded = is_worthwhile and os.cpu_count() == 2 and can_fork()
+            is_crowded = is_worthwhile and core_count() == 2 and can_fork()
             with beside(partial(_record_classes, segment, self._limits), is_worthwhile) as record:
                 head = partial(self._head, segment, record)
                 yield segment.parts()._replace(head=head, has_spare_core=not is_crowded)

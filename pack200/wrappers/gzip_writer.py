@@ -16,7 +16,7 @@ from pack200.ints import Ints, zeros
 from pack200.jar.deflate.bits import BitWriter
 from pack200.jar.deflate.fast import crc32, deflate_compress
 from pack200.jar.deflate.splice import splice
-from pack200.system.stream import chunks
+from pack200.system.stream import chunks, total_size
 from pack200.wrappers.parts import Parts
 
 # No name and no time, so that the same archive always gives the same bytes.
@@ -58,7 +58,7 @@ class GzipWriter:
     def add(self, parts: Parts) -> Iterator[bytes]:
         has_few_files = parts.files_size <= _MAX_GROUP
         body = [*parts.bands, b"".join(parts.files)] if has_few_files else parts.bands
-        size = _total(body)
+        size = total_size(body)
         if size < _WORTH_STARTING:
             self._gather(parts.head() + body)
         else:
@@ -77,12 +77,12 @@ class GzipWriter:
 
     def _gather(self, parts: list[bytes]) -> None:
         self._loose += [part for part in parts if part]
-        self._waiting += _total(parts)
+        self._waiting += total_size(parts)
 
     def _queue(self, jobs: "list[_Job]") -> None:
         """Put these after the loose parts."""
         loose, self._loose = self._loose, []
-        are_crumbs = _total(loose) <= _CRUMB * len(loose)
+        are_crumbs = total_size(loose) <= _CRUMB * len(loose)
         is_many = are_crumbs and len(loose) > _MOST_CRUMBS
         grouped = self._jobs_for([b"".join(loose)] if is_many else _group(loose))
         if len(grouped) > 1 and are_crumbs and not is_many:
@@ -118,10 +118,6 @@ class GzipWriter:
     def _level(self, size: int) -> int:
         level = _LEVELS[self._effort]
         return min(level, _BULK_LEVEL) if size > _BULK << self._effort else level
-
-
-def _total(parts: list[bytes]) -> int:
-    return sum([len(part) for part in parts])
 
 
 def _half_bytes(jobs: "list[_Job]") -> int:

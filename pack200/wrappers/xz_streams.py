@@ -7,12 +7,12 @@ the GIL, so the next segment is packed meanwhile.
 # Runs interpreted.
 
 import lzma
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+from pack200.system.beside import core_count
 from pack200.system.stream import chunks
 from pack200.wrappers.lzma_writer import settings
 from pack200.wrappers.parts import Parts
@@ -25,7 +25,7 @@ _MOST_WAITING = 64 << 20
 
 
 def compress(archive: Iterable[Parts], effort: int) -> Iterator[bytes]:
-    threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
+    threads = ThreadPoolExecutor(min(core_count(), _MOST_THREADS))
     waiting: deque[tuple[int, Callable[[], bytes]]] = deque()
 
     def start(data: bytes) -> tuple[int, Callable[[], bytes]]:

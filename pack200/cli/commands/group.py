@@ -23,7 +23,7 @@ SUBCOMMANDS: Final = (
     "diff",
     "roundtrip",
 )
-# These make no garbage cycles, and run with the collector off.
+# These make few garbage cycles, and run with the collector off.
 ACYCLIC: Final = ("unpack", "pack", "repack", "list", "extract", "inspect", "verify", "diff")
 
 

@@ -16,7 +16,6 @@ from pack200.format.draft import Draft
 from pack200.ints import IntList, zeros
 
 _HEADER: Final = 6  # an attribute's name and length
-_MEMBER_SIZE: Final = 8
 
 
 def unlike() -> ClassFormatError:

@@ -143,7 +143,8 @@ class _Opener:
             self._limits.check("nested_archives", depth)
             reader = ZipReader(file, self._limits._replace(entries=max(0, self._entries)), True)
             # Its own bytes need no longer be carried, but must still be made.
-            cost = max(_weight(reader) - len(data), _weight(reader) // 2)
+            weight = _weight(reader)
+            cost = max(weight - len(data), weight // 2)
             if cost > self._room:
                 raise self._limits.exceeded("expanded_size")
         except JarError:
