@@ -31,6 +31,8 @@ GCC_FLAGS = [
     "--param=max-inline-insns-auto=80",
     "--param=inline-unit-growth=100",
 ]
+# Told that these only serve errors, GCC lays out the rest as straight lines.
+COLD_CALLS = ("CPy_AddTraceback", "CPy_AttributeError", "CPy_TypeErrorTraceback", "PyErr_Occurred")
 # pip runs these before it builds, and they have no use for the generated C.
 METADATA_COMMANDS = {"egg_info", "dist_info", "sdist"}
 
@@ -76,7 +78,8 @@ def join_units(units, c_files):
         for name, modules in units.items()
         for module in modules
     }
-    texts = dict.fromkeys(units, "")
+    cold = "".join(f"__attribute__((cold)) __typeof__({name}) {name};\n" for name in COLD_CALLS)
+    texts = dict.fromkeys(units, f'#include "CPy.h"\n#ifdef __GNUC__\n{cold}#endif\n')
     for file in sorted(map(Path, c_files), key=lambda file: file.name in homes):
         unit = homes.get(file.name, "codec" if file.name.startswith(HOT_RUNTIME) else "checkers")
         texts[unit] += f'#include "{file.relative_to("build").as_posix()}"\n'
