@@ -68,7 +68,7 @@ class Archiver:
         self.is_exact = False
         self.fallback: Fallback | None = None
         self.wrong_checksums: tuple[str, ...] = ()
-        self.names: list[str] = []
+        self.unmatched = options.pass_files
         self._options = options
         self._kind = kind
         self._limits = limits
@@ -76,7 +76,7 @@ class Archiver:
 
     def of_entries(self, jar: Jar) -> Iterator[bytes]:
         entries = list(jar.entries)
-        self.names = [entry.name for entry in entries]
+        self._match([entry.name for entry in entries])
         self._limits.check("entries", len(entries))
         segments = self._segments(jar, len(entries), entries)
         if self._options.is_exact:
@@ -88,7 +88,7 @@ class Archiver:
             yield from self._deep(file)
             return
         reader = open_zip(file, self._limits)
-        self.names = [member.name for member in reader.members]
+        self._match([member.name for member in reader.members])
         if self._options.effort == 0 and file.read(0, 2) == b"PK":
             deque(watched(reader.jar().entries, len(reader.members), self._progress), maxlen=0)
             yield from self._only_wrapped(reader)
@@ -101,6 +101,9 @@ class Archiver:
         else:
             yield from self._inexact(reader)
         self.wrong_checksums += tuple(member.name for member in reader.misstated)
+
+    def _match(self, names: list[str]) -> None:
+        self.unmatched = self._options._replace(pass_files=self.unmatched).unmatched(names)
 
     def _inexact(self, reader: ZipReader) -> Iterator[bytes]:
         return self._wrap(map(PackedSegment.parts, self._zip_segments(reader)))
@@ -156,7 +159,7 @@ class Archiver:
         from pack200.exact.deep.recorder import DeepRecorder
 
         def counted(segment: PackedSegment) -> PackedSegment:
-            self.names += [entry.name for entry in segment.entries]
+            self._match([entry.name for entry in segment.entries])
             return self.tally.add(segment)
 
         self.is_exact = True

@@ -101,7 +101,7 @@ def pack(
         fallback=archiver.fallback,
         wrong_checksums=archiver.wrong_checksums,
         unopened_size=tally.unopened_size,
-        unmatched=options.unmatched(archiver.names),
+        unmatched=archiver.unmatched,
     )
 
 

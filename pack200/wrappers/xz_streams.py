@@ -8,39 +8,40 @@ the GIL, so the next segment is packed meanwhile.
 
 import lzma
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from pack200.system.beside import core_count
-from pack200.system.stream import chunks
 from pack200.wrappers.lzma_writer import settings
 from pack200.wrappers.parts import Parts
 
+_DICTIONARY = 4 << 20  # a compressor takes twelve times as much
 _LEAST_BANDS = 1 << 20  # bytes in a stream of bands
-_MOST_FILES = 32 << 20  # and in one of files
-_DICTIONARY = 8 << 20  # a compressor takes eleven times as much
+_MOST_FILES = 3 * _DICTIONARY  # and in one of files
 _MOST_THREADS = 4
-_MOST_WAITING = 64 << 20
+_MOST_WAITING = 36 << 20  # bytes, while the next segment is packed
+
+_Pieces = Sequence[bytes | memoryview]
 
 
 def compress(archive: Iterable[Parts], effort: int) -> Iterator[bytes]:
     threads = ThreadPoolExecutor(min(core_count(), _MOST_THREADS))
     waiting: deque[tuple[int, Callable[[], bytes]]] = deque()
 
-    def start(data: bytes) -> tuple[int, Callable[[], bytes]]:
-        work = partial(_stream, data, effort)
+    def start(pieces: _Pieces) -> tuple[int, Callable[[], bytes]]:
+        size, work = sum(map(len, pieces)), partial(_stream, pieces, effort)
         try:
-            return len(data), threads.submit(work).result
+            return size, threads.submit(work).result
         except RuntimeError:  # the process may start no more threads
-            return len(data), work
+            return size, work
 
     try:
         for parts in archive:
-            files = [start(chunk) for chunk in chunks(parts.files, _MOST_FILES)]
-            bands = [start(group) for group in _groups(parts.bands)]
-            waiting += [start(b"".join(parts.head())), *bands, *files]
-            del parts
+            files = list(map(start, _file_groups(parts.files)))
+            bands = list(map(start, _band_groups(parts.bands)))
+            waiting += [start(parts.head()), *bands, *files]
+            del parts, files, bands
             while sum(size for size, _ in waiting) > _MOST_WAITING:
                 yield waiting.popleft()[1]()
         while waiting:
@@ -49,16 +50,31 @@ def compress(archive: Iterable[Parts], effort: int) -> Iterator[bytes]:
         threads.shutdown(wait=False, cancel_futures=True)
 
 
-def _groups(bands: list[bytes]) -> Iterator[bytes]:
-    group = bytearray()
-    for band in bands:
-        group += band
-        if len(group) >= _LEAST_BANDS:
-            yield bytes(group)
-            group.clear()
-    yield bytes(group)
+def _band_groups(bands: list[bytes]) -> Iterator[_Pieces]:
+    start = size = 0
+    for stop, band in enumerate(bands, 1):
+        size += len(band)
+        if size >= _LEAST_BANDS:
+            yield bands[start:stop]
+            start, size = stop, 0
+    yield bands[start:]
 
 
-def _stream(data: bytes, effort: int) -> bytes:
+def _file_groups(files: Iterable[bytes]) -> Iterator[_Pieces]:
+    """Nothing is copied until a thread is free for it."""
+    group: list[memoryview] = []
+    room = _MOST_FILES
+    for file in files:
+        rest = memoryview(file)
+        while len(rest) >= room:
+            yield [*group, rest[:room]]
+            group, rest, room = [], rest[room:], _MOST_FILES
+        group.append(rest)
+        room -= len(rest)
+    yield group
+
+
+def _stream(pieces: _Pieces, effort: int) -> bytes:
+    data = b"".join(pieces)
     filters = [settings(lzma.FILTER_LZMA2, min(len(data), _DICTIONARY), effort)]
     return lzma.compress(data, lzma.FORMAT_XZ, lzma.CHECK_CRC32, filters=filters) if data else b""
