@@ -25,12 +25,13 @@ class Outgoing:
         return self._before + len(self.buffer)
 
     def put(self, part: Part) -> None:
-        if not isinstance(part, Storage) and len(part) < _PIECE:
-            self.buffer.write(part)
-            return
-        self._close_buffer()
-        self._ready.append(part if isinstance(part, Storage) else bytes(part))
-        self._before += part.size if isinstance(part, Storage) else len(part)
+        if isinstance(part, (bytes, bytearray)):
+            if len(part) < _PIECE:
+                self.buffer.write(part)
+            else:
+                self._add(bytes(part), len(part))
+        else:
+            self._add(part, part.size)
 
     def is_full(self) -> bool:
         return len(self._ready) > 0 or len(self.buffer) >= _PIECE
@@ -44,6 +45,11 @@ class Outgoing:
                 yield from part.pieces()
             else:
                 yield part
+
+    def _add(self, part: bytes | Storage, size: i64) -> None:
+        self._close_buffer()
+        self._ready.append(part)
+        self._before += size
 
     def _close_buffer(self) -> None:
         self._ready.append(self.buffer.getvalue())

@@ -11,7 +11,7 @@ from pack200.classfile import mutf8
 from pack200.errors import JarError
 from pack200.jar import zip_format as z
 from pack200.jar import zip_time
-from pack200.jar.deflate.jobs import SMALL_JAR, Job
+from pack200.jar.deflate.jobs import Job
 from pack200.jar.deflate.threads import deflated
 from pack200.jar.model import Entry, Jar
 from pack200.jar.outgoing import Outgoing
@@ -19,6 +19,7 @@ from pack200.system.output import write_pieces
 
 _JAR_MARK: Final = b"\xfe\xca\0\0"  # an empty extra field on the first entry tells a jar from a zip
 _ZIP64_VERSION: Final = 45
+_SMALL_JAR: Final = 256 << 10  # this many bytes of entries deflate in a few milliseconds
 
 
 class Style(Enum):
@@ -73,7 +74,7 @@ def _fast_level(entry: Entry, position: i64) -> i64:
     size: i64 = len(entry.data)
     if not entry.name.endswith(".class"):
         return 6 if size < 64 << 10 else 7
-    if position < SMALL_JAR or size >= 32 << 10:
+    if position < _SMALL_JAR or size >= 32 << 10:
         return 6
     return 1 if size < 4 << 10 else 4
 

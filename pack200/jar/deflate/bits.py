@@ -92,14 +92,21 @@ class BitWriter:
         self._pending_bits = 0
 
 
+def reversed_bits(code: i64, width: i64) -> i64:
+    """Huffman codes are sent from their highest bit, and all else from the lowest."""
+    code = (code & 0x5555) << 1 | code >> 1 & 0x5555
+    code = (code & 0x3333) << 2 | code >> 2 & 0x3333
+    code = (code & 0x0F0F) << 4 | code >> 4 & 0x0F0F
+    return ((code & 0xFF) << 8 | code >> 8) >> 16 - width
+
+
 def literal_block(data: bytes) -> bytes:
     """A whole stream that spells each byte in the fixed code."""
     out = BitWriter()
     out.put(1 | FIXED << 1, 3)
     for at in range(i64(len(data))):
         byte = i64(data[at])
-        code = byte + 0x30 if byte < 144 else byte + 0x100
-        for bit in range(i64(FIXED_WIDTHS[byte]) - 1, -1, -1):
-            out.put(code >> bit, 1)
+        width = i64(FIXED_WIDTHS[byte])
+        out.put(reversed_bits(byte + 0x30 if byte < 144 else byte + 0x100, width), width)
     out.put(0, FIXED_WIDTHS[END_OF_BLOCK])
     return out.finish()

@@ -11,7 +11,7 @@ from mypy_extensions import i32, i64, u8
 
 from pack200.ints import IntList, Ints, zeros
 from pack200.jar.deflate import bits
-from pack200.jar.deflate.bits import FIRST_DISTANCE, BitWriter
+from pack200.jar.deflate.bits import FIRST_DISTANCE, BitWriter, reversed_bits
 
 MAX_WIDTH: Final = 15
 _MAX_HEADER_WIDTH: Final = 7
@@ -20,7 +20,6 @@ _NAME_BITS: Final = 10
 _NAME: Final = (1 << _NAME_BITS) - 1
 _HEIGHT: Final = 0xFF << _NAME_BITS
 _WEIGHT_SHIFT: Final = _NAME_BITS + 8
-_REVERSED: Final = bytes([int(f"{byte:08b}"[::-1], 2) for byte in range(256)])
 
 
 def code_widths(counts: Ints, limit: i64) -> bytes:
@@ -138,8 +137,7 @@ def codes_of(widths: bytes) -> Ints:
         if width:
             code = i64(following[width])
             following[width] = i32(code + 1)
-            mirrored = i64(_REVERSED[code & 0xFF]) << 8 | i64(_REVERSED[code >> 8])
-            codes[symbol] = i32(mirrored >> (16 - width))
+            codes[symbol] = i32(reversed_bits(code, width))
     return codes
 
 

@@ -13,7 +13,6 @@ from pack200.jar.outgoing import Part
 from pack200.jar.zip_format import HUGE
 from pack200.system.storage import stored
 
-SMALL_JAR: Final = 256 << 10  # this many bytes of entries deflate in a few milliseconds
 _SLICE: Final = 4 << 20
 _TINY: Final = 64  # libdeflate does not try to compress fewer bytes
 
@@ -30,16 +29,16 @@ class Job:
         self.size: Final[i64] = len(entry.data)
         self.stream: Part = entry.data
         self.stored_size = self.size
-        self._is_fast: Final = is_fast
+        self.is_fast: Final = is_fast
 
     def run(self) -> None:
         """Deflate, with the GIL released."""
         data, level = self.entry.data, self.level
         if level and self.size > HUGE:  # its stream may be as large again, and waits on disk
-            spool = stored((_fast_pieces if self._is_fast else classic.deflate_pieces)(data, level))
+            spool = stored((_fast_pieces if self.is_fast else classic.deflate_pieces)(data, level))
             self.stream, self.stored_size = spool, spool.size
         elif level:
-            stream = _fast(data, level) if self._is_fast else classic.deflate(data, level)
+            stream = _fast(data, level) if self.is_fast else classic.deflate(data, level)
             self.stream, self.stored_size = stream, len(stream)
 
     def store(self) -> None:

@@ -15,10 +15,12 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from pack200.jar.deflate.jobs import SMALL_JAR, Job
+from pack200.jar.deflate.jobs import Job
 
 THREAD_NAME: Final = "pack200-deflate"
 
+_WORTH_A_THREAD: Final = 256 << 10  # bytes that libdeflate takes a few milliseconds for
+_ZLIB_COST: Final = 4  # times as long
 _BATCH: Final = 1 << 20  # bytes of entries
 _FEWEST_JOBS: Final = 4  # a batch waits for this many, so that large entries are shared too,
 _LARGEST_BATCH: Final = 32 << 20  # unless it holds this many bytes
@@ -46,7 +48,7 @@ class _Deflaters:
 
     def __init__(self, threaded: bool) -> None:
         self.threaded = threaded
-        self.position: i64 = 0
+        self.work: i64 = 0
         self.batch: list[Job] = []
         self.weight: i64 = 0
         self.helper: _Helper | None = None
@@ -55,10 +57,10 @@ class _Deflaters:
         self.close()  # a compiled generator that is dropped halfway never reaches its `finally`
 
     def put(self, job: Job) -> list[Job]:
-        self.position += job.size
+        self.work += job.size if job.is_fast else _ZLIB_COST * job.size
         helper = self.helper
         if helper is None:
-            if _is_shared(job) and self.threaded and self.position > SMALL_JAR:
+            if _is_shared(job) and self.threaded and self.work > _WORTH_A_THREAD:
                 helper = self._start_helper()
             if helper is None:
                 job.run()
