@@ -17,6 +17,11 @@ def wrap32(value: i64) -> i64:
     return ((value & 0xFFFF_FFFF) ^ 0x8000_0000) - 0x8000_0000
 
 
+def magnitude(value: i64) -> i64:
+    """Compiled, `abs` would box it."""
+    return value if value > 0 else -value
+
+
 class IntList:
     """A growing list of 32-bit integers: the first `size` of `values`."""
 
@@ -48,6 +53,17 @@ class IntList:
         return i64(self.values[index])
 
     @final
+    def reverse(self, start: i64) -> None:
+        """Turn round the values from `start` on."""
+        end = self.size - 1
+        if start < end:
+            values = self.values
+            while start < end:
+                values[start], values[end] = values[end], values[start]
+                start += 1
+                end -= 1
+
+    @final
     def trimmed(self) -> Ints:
         """The values, without spare room."""
         if self.size < len(self.values):
@@ -61,22 +77,19 @@ class IntList:
             self.values = extend(self.values, zeros(room - len(self.values)))
 
 
-# A De Bruijn multiplier: its product with each power of two has different bits 27 to 31.
-_DE_BRUIJN: Final = 0x077C_B531
-_BIT_NUMBERS: Final = bytes(sorted(range(32), key=lambda bit: (_DE_BRUIJN << bit) >> 27 & 31))
-
-
 @final
 class IdSet:
     """A set of the integers below `bound`, which gives them back in order without sorting.
 
-    It is a tree of 32-bit words, three deep, in which a bit marks a word below that is not empty.
+    It is a tree of 32-bit words, three deep. A bit marks a word below that is yet to be looked at.
     """
 
     def __init__(self, bound: i64) -> None:
-        self._leaves: Final = vec[i64]([0] * ((bound >> 5) + 1))
-        self._branches: Final = vec[i64]([0] * ((bound >> 10) + 1))
-        self._roots: Final = vec[i64]([0] * ((bound >> 15) + 1))
+        self.top: Final = (bound | 31) + 1
+        """Above every member."""
+        self._leaves: Final = vec[i64]([0] * ((bound >> 5) + 2))
+        self._branches: Final = vec[i64]([0] * ((bound >> 10) + 2))
+        self._roots: Final = vec[i64]([0] * ((bound >> 15) + 2))
 
     def has(self, member: i64) -> bool:
         return self._leaves[member >> 5] >> (member & 31) & 1 != 0
@@ -89,32 +102,51 @@ class IdSet:
             self._branches[member >> 10] |= one << (member >> 5 & 31)
             self._roots[member >> 15] |= one << (member >> 10 & 31)
 
+    def pop(self, last: i64) -> i64:
+        """Take out the highest member, or give -1. `last` is the one before, or else `top`.
+
+        Lower members may be added between two calls.
+        """
+        leaf = last >> 5
+        if not self._leaves[leaf]:
+            leaf = self._next_leaf(last >> 15)
+            if leaf < 0:
+                return -1
+        return leaf << 5 | _pop_bit(self._leaves, leaf)
+
     def drain(self, out: IntList) -> None:
-        """Move the members to the end of `out`, in ascending order."""
-        for root in range(i64(len(self._roots))):
-            branches = _take(self._roots, root)
-            while branches:
-                branch = root << 5 | lowest_bit(branches)
-                branches &= branches - 1
-                leaves = _take(self._branches, branch)
-                while leaves:
-                    leaf = branch << 5 | lowest_bit(leaves)
-                    leaves &= leaves - 1
-                    members = _take(self._leaves, leaf)
-                    while members:
-                        out.put(leaf << 5 | lowest_bit(members))
-                        members &= members - 1
+        """Move the members to `out`, in ascending order."""
+        out.size = 0
+        member = self.top
+        while (member := self.pop(member)) >= 0:
+            out.put(member)
+        out.reverse(0)
+
+    def _next_leaf(self, root: i64) -> i64:
+        """The highest that is not empty, or -1."""
+        while root >= 0:
+            if not self._roots[root]:
+                root -= 1
+                continue
+            branch = root << 5 | _highest_bit(self._roots[root])
+            while self._branches[branch]:
+                leaf = branch << 5 | _pop_bit(self._branches, branch)
+                if self._leaves[leaf]:
+                    return leaf
+            _pop_bit(self._roots, root)
+        return -1
 
 
-def _take(words: vec[i64], at: i64) -> i64:
-    word = words[at]
-    words[at] = 0
-    return word
+def _pop_bit(words: vec[i64], at: i64) -> i64:
+    bit = _highest_bit(words[at])
+    words[at] ^= i64(1) << bit
+    return bit
+
+
+def _highest_bit(word: i64) -> i64:
+    return i64(int(word).bit_length()) - 1
 
 
 def lowest_bit(word: i64) -> i64:
     """The number of the lowest bit that is set in a positive word."""
-    bit = word & -word
-    if bit >> 32:
-        return 32 + _BIT_NUMBERS[(bit >> 32) * _DE_BRUIJN >> 27 & 31]
-    return _BIT_NUMBERS[bit * _DE_BRUIJN >> 27 & 31]
+    return _highest_bit(word & -word)

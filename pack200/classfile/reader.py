@@ -3,7 +3,7 @@
 from typing import Final, final
 
 from librt.vecs import append, vec
-from mypy_extensions import i32, mypyc_attr
+from mypy_extensions import i32, i64, mypyc_attr
 
 from pack200.classfile.constants import ConstantPool
 from pack200.classfile.cursor import Cursor
@@ -47,8 +47,9 @@ class Attribute:
 
 
 def read_attributes(cursor: Cursor) -> vec[Attribute]:
-    attributes = vec[Attribute]()
-    for _nth in range(cursor.u2()):
+    count = cursor.u2()
+    attributes = vec[Attribute](capacity=min(count, i64(8)))
+    for _nth in range(count):
         attributes = append(attributes, Attribute(cursor))
     return attributes
 

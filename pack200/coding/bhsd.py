@@ -119,6 +119,7 @@ class Coding(Scheme):
         radix, sign_bits, kept, modulus = self.radix, self.sign_bits, -self.delta, self.modulus
         first_low: i64 = 256 if self.max_bytes == 1 else self.low
         second_low: i64 = 256 if self.max_bytes == 2 else self.low
+        is_plain = not (sign_bits or kept)
         value: i64 = 0
         for index in range(start, stop):
             # Numbers of one or two bytes are nearly all, and are read on the spot.
@@ -134,7 +135,10 @@ class Coding(Scheme):
                 source.pos = pos
                 whole = self.read_whole(source)
                 pos = source.pos
-            value = _reduce(to_signed(whole, sign_bits) + (value & kept), modulus)
+            if is_plain:
+                value = wrap32(whole)
+            else:
+                value = _reduce(to_signed(whole, sign_bits) + (value & kept), modulus)
             values[index] = i32(value)
         source.pos = pos
 

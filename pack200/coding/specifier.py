@@ -29,6 +29,8 @@ DEFAULT_FAVOURED: Final = 1
 DEFAULT_UNFAVOURED: Final = 2
 TOKEN_LOWS: Final = [0, 4, 8, 16, 32, 64, 128, 192, 224, 240, 248, 252]
 
+_CANONICAL_NUMBERS: Final = {coding: number for number, coding in enumerate(CANONICAL, 1)}
+
 
 @final
 class SpecifierParser:
@@ -103,8 +105,8 @@ def specify(scheme: Scheme, default: Coding) -> list[int]:
     assert isinstance(scheme, Coding)
     if scheme is default:
         return [DEFAULT]
-    if scheme in CANONICAL:
-        return [CANONICAL.index(scheme) + 1]
+    if scheme in _CANONICAL_NUMBERS:
+        return [_CANONICAL_NUMBERS[scheme]]
     shape = scheme.delta + 2 * scheme.sign_bits + 8 * (scheme.max_bytes - 1)
     return [ARBITRARY, shape, scheme.radix - 1]
 

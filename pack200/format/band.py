@@ -94,9 +94,13 @@ class Wire:
         assert band.size == length, band.name
         self._carried.append(band)
 
-    def carry_terminated(self, band: Band, terminators: i64) -> None:
-        """The next band, of bytes, which ends when it has held this many TERMINATORs."""
+    def carry_terminated(self, band: Band, terminators: i64) -> bytes:
+        """The next band, which ends when it has held this many TERMINATORs.
+
+        It is by far the longest, so the unpacker gets it as bytes, and not in `band`.
+        """
         self.carry(band, band.size)
+        return b""
 
     def reserve(self) -> "Wire":
         """A place for bands that the packer learns of only later."""

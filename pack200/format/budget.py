@@ -32,7 +32,7 @@ class Allowance:
         self._limits: Final = limits
         self._name: Final = name
         self._whole: Final[i64] = min(max(getattr(limits, name), at_least), _UNLIMITED)
-        self.left = self._whole
+        self.left: i64 = self._whole
 
     def spend(self, amount: i64) -> None:
         if amount > self.left:

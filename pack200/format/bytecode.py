@@ -105,18 +105,17 @@ _FORMS_BY_POOL: Final = {
 class _Census:
     """How often each opcode occurs, which gives the length of every other band."""
 
-    def __init__(self, codes: Band) -> None:
+    def __init__(self, opcodes: bytes) -> None:
         self.wide_increments: i64 = 0
         counts = vec[i64]([0] * 256)
-        opcodes = codes.values
         switches = []
-        for at in range(codes.size):
+        for at in range(i64(len(opcodes))):
             opcode = i64(opcodes[at])
             counts[opcode] += 1
             if opcode == op.WIDE and opcodes[at + 1] == op.IINC:
                 self.wide_increments += 1
             elif opcode | 1 == op.LOOKUPSWITCH:
-                switches.append(opcodes[at])
+                switches.append(i32(opcode))
         self.switches: Final = vec[i32](switches)
         self._counts: Final = counts
 
@@ -139,8 +138,8 @@ class BytecodeBands:
 
     def __init__(self, wire: Wire, code_count: i64) -> None:
         self.codes: Final = Band("bc_codes", BYTE1)
-        wire.carry_terminated(self.codes, code_count)
-        census = _Census(self.codes)
+        self.opcodes: Final = wire.carry_terminated(self.codes, code_count)
+        census = _Census(self.opcodes)
         self.case_count: Final = wire.band("bc_case_count", UNSIGNED5, census.of(_SWITCHES))
         cases = self.case_count.total()
         self.case_value: Final = wire.band(

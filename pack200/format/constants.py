@@ -9,7 +9,7 @@ from pack200.coding.bhsd import DELTA5, UDELTA5, Coding
 from pack200.format import pools
 from pack200.format.band import NO_POOL, Band, Wire
 from pack200.format.header import Header
-from pack200.ints import IntList
+from pack200.ints import IntList, zeros
 
 
 @final
@@ -38,14 +38,6 @@ class Constants:
 
     def count(self) -> i64:
         return self._cells.size // 3
-
-    def copy(self) -> "Constants":
-        other = Constants()
-        other.texts.extend(self.texts)
-        for own, copied in ((self._cells, other._cells), (self._lists, other._lists)):
-            copied.values = own.values[: own.size]
-            copied.size = own.size
-        return other
 
     def reserve(self, count: i64) -> None:
         self._cells.reserve(3 * count)
@@ -170,11 +162,11 @@ class PoolBands:
 
 
 def _count_classes(forms: Band, constants: Constants) -> i64:
-    counts: dict[int, int] = {}  # a long form may be shared by very many signatures
+    counts = zeros(constants.count())  # plus one; a long form may be shared by very many signatures
     total: i64 = 0
     for at in range(forms.size):
-        form = int(forms.at(at))
-        if form not in counts:
-            counts[form] = constants.text(form).count(b"L")
-        total += counts[form]
+        form = forms.at(at)
+        if not counts[form]:
+            counts[form] = i32(constants.text(form).count(b"L") + 1)
+        total += i64(counts[form]) - 1
     return total

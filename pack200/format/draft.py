@@ -13,7 +13,7 @@ from pack200.errors import ArchiveError
 from pack200.format import pools
 from pack200.format.constants import second_is_reference
 from pack200.format.texts import MAX_TEXT
-from pack200.ints import IntList, Ints
+from pack200.ints import IntList, Ints, magnitude
 
 # The kinds of piece. Each of the first four ends in the count of the attributes that follow it.
 CLASS: Final = 0  # only that count
@@ -49,14 +49,6 @@ class Draft:
         self.body.truncate(0)
         self.gaps.size = self.pieces.size = 0
 
-    def copy(self) -> "Draft":
-        other = Draft()
-        other.minor, other.major = self.minor, self.major
-        other.body.write(self.body.getvalue())
-        for mine, its in (self.gaps, other.gaps), (self.pieces, other.pieces):
-            its.values, its.size = mine.values[: mine.size], mine.size
-        return other
-
     def start_piece(self, kind: i64) -> None:
         self.pieces.put(kind)
         self.pieces.put_pair(len(self.body), self.gaps.size >> 1)
@@ -90,8 +82,7 @@ class Draft:
         for at in range(0, self.gaps.size, 2):
             offset = i64(gaps[at])
             constant = i64(gaps[at + 1])
-            key = constant if constant > 0 else -constant
-            index = i64(indexes[i64(keys[at >> 1]) if len(keys) else key])
+            index = i64(indexes[i64(keys[at >> 1]) if len(keys) else magnitude(constant)])
             if constant > 0:
                 body[offset] = u8(index >> 8)
                 body[offset + 1] = u8(index & 0xFF)

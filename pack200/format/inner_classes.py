@@ -76,13 +76,13 @@ class InnerClassTable:
         self.rows: Final = rows
         # Each of these holds a row number plus one, and 0 for none.
         self._row_of: Final = zeros(constant_count)
-        self._first_member: Final = zeros(constant_count)
+        self._first_member: Final[dict[int, int]] = {}
         self._next_member: Final = zeros(rows.count())
         self._found: Final = IdSet(rows.count())
         for row in range(rows.count()):
             self._row_of[rows.inner(row)] = i32(row + 1)
-            self._next_member[row] = self._first_member[rows.outer(row)]
-            self._first_member[rows.outer(row)] = i32(row + 1)
+            self._next_member[row] = i32(self._first_member.get(rows.outer(row), 0))
+            self._first_member[rows.outer(row)] = row + 1
 
     def row_of(self, inner: i64) -> i64:
         """The class's row, or -1."""
@@ -103,7 +103,7 @@ class InnerClassTable:
             while row >= 0 and not found.has(row):
                 found.add(row)
                 row = self.row_of(self.rows.outer(row))
-        row = i64(self._first_member[this_class]) - 1
+        row = i64(self._first_member.get(this_class, 0)) - 1
         while row >= 0:
             found.add(row)
             row = i64(self._next_member[row]) - 1

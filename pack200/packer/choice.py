@@ -3,15 +3,16 @@
 The quickest level of deflate ranks codings almost as the best does, so it judges the trials.
 """
 
-from typing import Final, final
+from typing import Final, TypeAlias, final
 
 from librt.vecs import extend
 from mypy_extensions import i64
 
 from pack200.coding.bhsd import BYTE1, SIGNED5, Coding, coding_of, narrowest
 from pack200.coding.pop import Pop, split, with_sentinel
+from pack200.coding.reader import BandReader
 from pack200.coding.run import Run
-from pack200.coding.scheme import Scheme
+from pack200.coding.scheme import Scheme, Source
 from pack200.coding.specifier import TOKEN_LOWS, specify
 from pack200.coding.writer import write_band
 from pack200.ints import Ints, zeros
@@ -54,20 +55,35 @@ _SPECIFIER_COST: Final = 4
 _PIECE_COST: Final = 8
 _HOPELESS: Final = 1 << 60
 
+CodedBands: TypeAlias = tuple[bytes, list[bytes]]
+"""The specifiers for `band_headers`, and the bands' pieces."""
 
-def encode_bands(bands: list[tuple[Coding, Ints]], effort: int) -> tuple[bytes, list[bytes]]:
-    """`band_headers` and the bands' pieces, given the default coding and values of each band."""
+
+def encode_bands(bands: list[tuple[Coding, Ints]], effort: int) -> CodedBands:
+    """Given the default coding and the values of each band."""
     headers = []
     pieces = []
     for default, values in bands:
-        header, band = write_band(default, choose(default, values, effort), values)
-        headers.append(header)
-        pieces += band
+        if len(values):
+            scheme = choose(default, values, effort)
+            header, band = write_band(default, scheme, values)
+            if scheme is not default and not _reads_back(default, header, band, values):
+                raise AssertionError(f"a band did not come back from {scheme.name()}")
+            headers.append(header)
+            pieces += [piece for piece in band if piece]
     return b"".join(headers), pieces
 
 
+def _reads_back(default: Coding, header: bytes, band: list[bytes], values: Ints) -> bool:
+    """The recipe may have been proved on the same values in their default codings."""
+    headers = Source(header, 0)
+    reader = BandReader(b"".join(band), 0, headers)
+    is_same = reader.read(default, len(values)) == values
+    return is_same and reader.pos == reader.end and headers.pos == headers.end
+
+
 def choose(default: Coding, values: Ints, effort: int) -> Scheme:
-    if default is BYTE1 or len(values) == 0:
+    if default is BYTE1:
         return default
     if effort < 2:
         smallest, largest = _span(values)

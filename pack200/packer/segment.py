@@ -1,9 +1,11 @@
 """Turns some entries into one segment."""
 
+from functools import partial
 from typing import Final, final
 
 from mypy_extensions import i64
 
+from pack200.coding.bhsd import Coding
 from pack200.errors import JarError, printable
 from pack200.format import annex, budget
 from pack200.format.band import Band, Wire
@@ -11,11 +13,12 @@ from pack200.format.budget import Budget
 from pack200.format.header import DEEP_VERSION, VERSION_NAMES, Header
 from pack200.format.pools import Pools
 from pack200.format.segment import PoolReceiver, Segment
+from pack200.ints import Ints
 from pack200.jar.model import Entry
 from pack200.limits import Limits
 from pack200.packer import jdk, refusal
 from pack200.packer.attributes import Policy
-from pack200.packer.choice import encode_bands
+from pack200.packer.choice import CodedBands, encode_bands
 from pack200.packer.classes import ClassPacker
 from pack200.packer.constants import Census, Interner, number_references, write_pools
 from pack200.packer.files import send_files
@@ -47,35 +50,46 @@ class Plan:
 
 @final
 class PackedSegment:
-    """A segment that lacks only its header's sizes, so that its `annex` can still grow."""
+    """A segment whose bands are coded only when asked for, and whose `annex` can still grow."""
 
-    def __init__(self, entries: list[Entry], header: Header) -> None:
+    def __init__(self, entries: list[Entry], header: Header, effort: int) -> None:
         self.entries: Final = entries
         self.header: Final = header
         self.classes: Final[list[bytes]] = []
         """The originals of those that were packed as classes."""
         self.passed: Final[list[PassedClass]] = []
         self.files: Final[list[bytes]] = []
-        self.specifiers = b""
-        self.bands: list[bytes] = []
+        self.values: list[tuple[Coding, Ints]] = []
+        """Of each band, with its default coding. They make way for their bytes."""
         self.annex: annex.Sections = {}
         # At least what an unpacker counts against `decoded_size`, and of that for text.
         self.decoded_size = self.text_size = 0
         self.is_last = False
         self.left_over: jdk.LeftOver = []
-
-    def head(self) -> list[bytes]:
-        """The header and `band_headers`, which ends in the annex."""
-        headers = [self.specifiers, *annex.encode(self.annex)]
-        self.header.fields["band_headers_size"] = total_size(headers)
-        return [self.header.write(total_size(headers + self.bands + self.files)), *headers]
+        self._effort: Final = effort
+        self._coded: CodedBands | None = None
 
     def parts(self) -> Parts:
-        return Parts(self.head, self.bands, self.files, total_size(self.files), self.is_last)
+        coded = self._coded = self._coded or encode_bands(self.values, self._effort)
+        self.values = []
+        head = partial(self._head, coded)
+        return Parts(head, coded[1], self.files, total_size(self.files), self.is_last)
 
     def pieces(self) -> list[bytes]:
         """All its bytes."""
-        return self.head() + self.bands + self.files
+        return list(self.parts().pieces())
+
+    def readable(self) -> list[bytes]:
+        """All but the files, at once: bands that have no codings yet get the plainest."""
+        coded = self._coded or encode_bands(self.values, 1)
+        return self._head(coded) + coded[1]
+
+    def _head(self, coded: CodedBands) -> list[bytes]:
+        """The header and `band_headers`, which ends in the annex."""
+        specifiers, bands = coded
+        headers = [specifiers, *annex.encode(self.annex)]
+        self.header.fields["band_headers_size"] = total_size(headers)
+        return [self.header.write(total_size(headers + bands + self.files)), *headers]
 
     def is_within(self, limits: Limits) -> bool:
         return self.decoded_size <= limits.decoded_size and self.text_size <= limits.constant_text
@@ -96,7 +110,7 @@ def pack_segment(entries: list[Entry], plan: Plan, signed: set[str] | None = Non
     if plan.options.deep:
         header.version = DEEP_VERSION
     segment = Segment(wire, header, PoolReceiver(), Budget(plan.limits))
-    packed = PackedSegment(entries, header)
+    packed = PackedSegment(entries, header, plan.options.effort)
     interner = Interner(segment.constants)
     policy = Policy(
         plan.rules,
@@ -127,10 +141,7 @@ def pack_segment(entries: list[Entry], plan: Plan, signed: set[str] | None = Non
     segment.header.fields["attr_definition_count"] = segment.definitions.headers.size
     packed.text_size = _text_size(segment, entries, names)
     packed.decoded_size = _decoded_size(segment, bands, packed) + classes.unsent_cost()
-    packed.specifiers, pieces = encode_bands(
-        [(band.coding, band.trimmed()) for band in bands], plan.options.effort
-    )
-    packed.bands = [piece for piece in pieces if piece]
+    packed.values = [(band.coding, band.trimmed()) for band in bands]
     return packed
 
 

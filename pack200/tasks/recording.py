@@ -12,6 +12,8 @@ from pack200.exact.streams import FOREIGN, StreamProver
 from pack200.exact.zips import ZipRecorder
 from pack200.format import annex
 from pack200.format.budget import Budget
+from pack200.format.constants import Constants
+from pack200.format.draft import Draft
 from pack200.jar.reader import ZipReader
 from pack200.jar.zip_format import HUGE
 from pack200.limits import Limits
@@ -25,6 +27,10 @@ from pack200.unpacker.segment import read_segment
 from pack200.wrappers.parts import Parts
 
 _WORTH_A_CORE: Final = 128 << 10  # bytes of entries
+_GROUP_SIZE: Final = 2 << 20  # small segments are recorded together, up to this size
+_LEAST_WEIGHT: Final = 16 << 10  # which even an empty one counts for
+
+_Record = tuple[list[bytes], int]
 
 
 class Proof(NamedTuple):
@@ -79,26 +85,32 @@ class Recorder:
         self._limits = limits
 
     def parts(self, segments: Iterable[PackedSegment]) -> Iterator[Parts]:
-        for segment in segments:
-            is_worthwhile = sum(map(len, segment.classes)) > _WORTH_A_CORE
+        for group in _groups(segments):
+            is_worthwhile = sum(sum(map(len, each.classes)) for each in group) > _WORTH_A_CORE
             is_crowded = is_worthwhile and core_count() == 2 and can_fork()
-            with beside(partial(_record_classes, segment, self._limits), is_worthwhile) as record:
-                head = partial(self._head, segment, record)
-                yield segment.parts()._replace(head=head, has_spare_core=not is_crowded)
-            del segment, record, head
+            with beside(partial(_records, group, self._limits), is_worthwhile) as records:
+                coded = [segment.parts() for segment in group]  # while the classes are recorded
+                for place, parts in enumerate(coded):
+                    head = partial(self._head, group[place], records, place, parts.head)
+                    yield parts._replace(head=head, has_spare_core=not is_crowded)
+            del group, records, coded, parts, head
 
     def _sections(self, segment: PackedSegment) -> annex.Sections:
         """The rest of the recipe."""
         return {}
 
     def _head(
-        self, segment: PackedSegment, record: Callable[[], tuple[list[bytes], int]]
+        self,
+        segment: PackedSegment,
+        records: Callable[[], list[_Record]],
+        place: int,
+        head: Callable[[], list[bytes]],
     ) -> list[bytes]:
         sections = self._sections(segment)
-        pieces, fallbacks = record()
+        pieces, fallbacks = records()[place]
         self.class_fallbacks += fallbacks
         segment.annex |= sections | ({annex.CLASSES: pieces} if segment.classes else {})
-        return segment.head()
+        return head()
 
 
 class FileRecorder(Recorder):
@@ -131,12 +143,30 @@ class JarRecorder(FileRecorder):
         return super()._sections(segment)
 
 
-def _record_classes(segment: PackedSegment, limits: Limits) -> tuple[list[bytes], int]:
+def _groups(segments: Iterable[PackedSegment]) -> Iterator[list[PackedSegment]]:
+    group, size = [], 0
+    for segment in segments:
+        group.append(segment)
+        size += _LEAST_WEIGHT + sum(map(len, segment.classes + segment.files))
+        is_full = size >= _GROUP_SIZE or segment.is_last
+        del segment
+        if is_full:
+            yield group
+            group, size = [], 0
+
+
+def _records(segments: list[PackedSegment], limits: Limits) -> list[_Record]:
+    return [_record_classes(segment, limits) for segment in segments]
+
+
+def _record_classes(segment: PackedSegment, limits: Limits) -> _Record:
     """Works on the segment as it is read back from its bytes, so that what is proved is real."""
-    if not segment.classes:
-        return [], 0
-    budget = Budget(limits)
-    read = read_segment(Stream(segment.head() + segment.bands), budget)
-    builder = ClassBuilder(read.bands, read.constants, budget)
-    drafts = [builder.draft().copy() for _ in segment.classes]
-    return record_classes(drafts, segment.classes, read.bands.constants, limits)
+
+    def read() -> tuple[Constants, Iterator[Draft]]:
+        budget = Budget(limits)
+        back = read_segment(Stream(segment.readable()), budget)
+        builder = ClassBuilder(back.bands, back.constants, budget)
+        # Being interpreted, this loop lets the threads that compress have the GIL.
+        return back.bands.constants, (builder.draft() for _ in segment.classes)
+
+    return record_classes(read, segment.classes, limits) if segment.classes else ([], 0)

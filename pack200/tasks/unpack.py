@@ -101,10 +101,9 @@ def unpack(
         from pack200.tasks.verify import verified
 
         jar, verification = verified(jar, limits)
-    names: list[str] = []
-    still_packed: list[str] = []
+    tally = _Tally()
     entries = watched(jar.entries, None, progress) if progress else jar.entries
-    outgoing = jar.with_entries(_outgoing(entries, options.deflate_hint, names, still_packed))
+    outgoing = jar.with_entries(tally.outgoing(entries, options.deflate_hint))
     pieces = _original(contents, outgoing, options.threaded) if not is_changed else None
     is_exact = pieces is not None
     if pieces is None:
@@ -116,11 +115,11 @@ def unpack(
     return UnpackResult(
         input_size=contents.size,
         output_size=size,
-        entries=len(names),
-        classes=sum(name.endswith(".class") for name in names),
+        entries=tally.entries,
+        classes=tally.classes,
         wrappers=contents.wrappers,
         was_packed=was_packed,
-        packed_entries=tuple(still_packed),
+        packed_entries=tuple(tally.still_packed),
         data=output.data,
         verification=verification,
         exact=is_exact,
@@ -134,14 +133,19 @@ def use_of(options: UnpackOptions) -> Use:
     return Use.ALL if options.exact and options.deflate_hint is None else Use.EXTRAS
 
 
-def _outgoing(
-    entries: Iterable[Entry], deflate: bool | None, names: list[str], still_packed: list[str]
-) -> Iterator[Entry]:
-    for entry in entries:
-        names.append(name := entry.name)
-        if ".pack" in name.lower() and is_nested_archive(name, entry.data):
-            still_packed.append(name)
-        yield entry if deflate is None else entry.replace(deflate=deflate)
+class _Tally:
+    def __init__(self) -> None:
+        self.entries = self.classes = 0
+        self.still_packed: list[str] = []
+
+    def outgoing(self, entries: Iterable[Entry], deflate: bool | None) -> Iterator[Entry]:
+        for entry in entries:
+            self.entries += 1
+            if (name := entry.name).endswith(".class"):
+                self.classes += 1
+            elif ".pack" in name.lower() and is_nested_archive(name, entry.data):
+                self.still_packed.append(name)
+            yield entry if deflate is None else entry.replace(deflate=deflate)
 
 
 def _original(contents: Contents, jar: Jar, threaded: bool) -> Iterator[bytes] | None:

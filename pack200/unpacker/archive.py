@@ -91,9 +91,11 @@ class Archive:
         self.budget.spend_text(len(name))
         self.budget.decoded.spend(NAME_COPIES * len(name))
         deflate = options & files.DEFLATE != 0 or segment.header.has(DEFLATE_HINT)
+        mtime, mode = int(self._entry_time(wrap32(time))), 0
         extras = contents.extras
-        mtime = extras.times.get(place, self._entry_time(wrap32(time)))
-        return Entry(mutf8.decode(name), data, mtime, deflate, extras.modes.get(place, 0))
+        if extras.times or extras.modes:
+            mtime, mode = extras.times.get(place, mtime), extras.modes.get(place, 0)
+        return Entry(mutf8.decode(name), data, mtime, deflate, mode)
 
     def _file(self, size: i64, segment: ReadSegment) -> bytes:
         # A size that is far too large is more likely damage than a file past the limit.

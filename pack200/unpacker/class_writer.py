@@ -1,39 +1,23 @@
-"""The bytes of one class file, and its constant pool (spec-notes/output.md, sections 3 and 5)."""
+"""Writes the numbers and references of a draft (spec-notes/output.md, section 3)."""
 
 from typing import Final, final
 
-from librt.strings import BytesWriter, write_i32_be, write_u16_be
+from librt.strings import write_i32_be, write_u16_be
 from mypy_extensions import i32, i64, u8, u16
 
-from pack200.format import pools
-from pack200.format.budget import Allowance
-from pack200.format.constants import Constants, first_is_reference, second_is_reference
-from pack200.format.draft import END, Draft, slots, too_large, write_constant, write_text
-from pack200.ints import IdSet, IntList, wrap32, zeros
+from pack200.format.draft import Draft, too_large
+from pack200.ints import wrap32
 
 
 @final
 class ClassWriter:
-    """Writes one draft after another, and finishes each as unpack200 does."""
+    """A number that does not fit its place raises `Misfit`."""
 
-    def __init__(self, constants: Constants, allowance: Allowance) -> None:
+    def __init__(self) -> None:
         draft = Draft()
         self.draft: Final = draft
         self.out: Final = draft.body
-        self.classes: Final = IntList()  # the Class constants collected so far
-        self._constants: Final = constants
-        self._allowance: Final = allowance
-        self._collected: Final = IdSet(constants.count())
-        self._narrow: Final = IdSet(constants.count())  # those that need a one-byte index
-        self._bootstrap_methods: Final = IdSet(constants.count())
-        self._indexes: Final = zeros(constants.count())
         self._gaps: Final = draft.gaps
-        self._order: Final = IntList()
-        self._file: Final = BytesWriter()
-
-    def start_class(self) -> None:
-        self.draft.clear()
-        self.classes.size = 0
 
     def size(self) -> i64:
         return len(self.out)
@@ -79,14 +63,11 @@ class ClassWriter:
         """A two-byte index, or 0 for null."""
         if constant:
             self._gaps.put_pair(len(self.out), constant)
-            self._collect(constant)
         write_u16_be(self.out, 0)
 
     def narrow_reference(self, constant: i64) -> None:
         if constant:
             self._gaps.put_pair(len(self.out), -constant)
-            self._narrow.add(constant)
-            self._collect(constant)
         self.out.append(0)
 
     def sized_reference(self, constant: i64, size: i64) -> None:
@@ -107,103 +88,6 @@ class ClassWriter:
 
     def end_attribute(self, start: i64) -> None:
         self.set_u4(start - 4, len(self.out) - start)
-
-    def bootstrap_methods(self) -> IntList:
-        """Those collected, in order. Their numbers are fixed by this call."""
-        rows = IntList()
-        self._bootstrap_methods.drain(rows)
-        for row in range(rows.size):
-            self._indexes[rows.at(row)] = i32(row)
-        return rows
-
-    def end_class(self) -> None:
-        """List the pool in `_order`, narrow constants first."""
-        self.draft.start_piece(END)
-        order = self._order
-        order.size = 0
-        self._narrow.drain(order)
-        narrow = order.size
-        self._collected.drain(order)
-        next_narrow: i64 = 0
-        kept = narrow
-        for at in range(narrow, order.size if narrow else narrow):
-            constant = order.at(at)
-            if next_narrow < narrow and constant == order.at(next_narrow):
-                next_narrow += 1
-            else:
-                order.values[kept] = i32(constant)
-                kept += 1
-        order.size -= narrow
-
-    def finish(self) -> bytes:
-        """The whole class file."""
-        draft = self.draft
-        file = self._file
-        draft.start_file(file, self._number_constants())
-        most = self._text_size() + len(self.out)
-        self._allowance.spend(most)
-        for at in range(self._order.size):
-            self._write_constant(self._order.at(at))
-        draft.fill(self._indexes, zeros(0))
-        file.write(self.out.getvalue())
-        self._allowance.spend(len(file) - most)
-        return file.getvalue()
-
-    def _collect(self, constant: i64) -> None:
-        if not self._collected.has(constant):
-            self._collect_new(constant)
-
-    def _collect_new(self, constant: i64) -> None:
-        """Recursion is shallow: the longest chain is from an InvokeDynamic to a class's name."""
-        constants = self._constants
-        self._collected.add(constant)
-        pool = constants.pool(constant)
-        if first_is_reference(pool):
-            self._collect(constants.first(constant))
-        if second_is_reference(pool):
-            self._collect(constants.second(constant))
-        elif pool == pools.CLASS:
-            self.classes.put(constant)
-        elif pool == pools.BOOTSTRAP_METHOD:
-            self._bootstrap_methods.add(constant)
-            for at in range(constants.part_count(constant)):
-                self._collect(constants.part(constant, at))
-
-    def _number_constants(self) -> i64:
-        """Returns the pool's count."""
-        index: i64 = 1
-        for at in range(self._order.size):
-            constant = self._order.at(at)
-            pool = self._constants.pool(constant)
-            if pool != pools.BOOTSTRAP_METHOD:
-                self._indexes[constant] = i32(index)
-                index += slots(pool)
-        return index
-
-    def _text_size(self) -> i64:
-        """This tight loop also lets the processor fetch many texts at once, for the writing."""
-        constants = self._constants
-        size: i64 = 0
-        for at in range(self._order.size):
-            constant = self._order.at(at)
-            pool = constants.pool(constant)
-            if pool == pools.UTF8 or pool == pools.SIGNATURE:
-                size += len(constants.text(constant))
-        return size
-
-    def _write_constant(self, constant: i64) -> None:
-        constants = self._constants
-        pool = constants.pool(constant)
-        first = constants.first(constant)
-        if pool == pools.UTF8 or pool == pools.SIGNATURE:
-            write_text(self._file, constants.texts[first])
-        elif pool != pools.BOOTSTRAP_METHOD:
-            second = constants.second(constant)
-            if first_is_reference(pool):
-                first = i64(self._indexes[first])
-            if second_is_reference(pool):
-                second = i64(self._indexes[second])
-            write_constant(self._file, pool, first, second)
 
 
 def unsigned(value: i64, size: i64) -> i64:

@@ -22,6 +22,8 @@ from pack200.unpacker.code import CodeBuilder
 from pack200.unpacker.constants import ConstantReader
 from pack200.unpacker.inner_classes import PredictedRows, RowSelector
 from pack200.unpacker.layouts import LayoutBuilder
+from pack200.unpacker.mentions import Mentions
+from pack200.unpacker.stock import StockFinisher
 
 _BOOTSTRAP_METHODS: Final = b"BootstrapMethods"
 _INNER_CLASSES: Final = b"InnerClasses"
@@ -40,7 +42,8 @@ class ClassBuilder:
         for kind in standard:
             kind.name_id = reader.text_id(kind.name)
 
-        writer = ClassWriter(constants, budget.output)
+        writer = ClassWriter()
+        table = predicted.table(reader)
         code = CodeBuilder(segment.bytecode, constants, reader.numbering, writer)
         self._header: Final = segment.header
         self._bands: Final = segment.classes
@@ -52,7 +55,9 @@ class ClassBuilder:
         self._layouts: Final = LayoutBuilder(
             constants, reader.numbering, code.renumbering, writer, budget
         )
-        self._inner_classes: Final = RowSelector(predicted.table(reader))
+        self._inner_classes: Final = RowSelector(table)
+        self._mentions: Final = Mentions(constants, table)
+        self._stock: Final = StockFinisher(constants, budget.output)
         self._decoded: Final = budget.decoded
         self._this_class: i64 = 0
         self._super_class: i64 = 0
@@ -79,7 +84,7 @@ class ClassBuilder:
     def stock(self) -> bytes:
         """The last draft, finished as unpack200 does. The draft can still be used."""
         try:
-            return self._writer.finish()
+            return self._stock.finish(self._writer.draft, self._mentions.bootstrap_methods)
         except Misfit as error:
             raise self._cannot_rebuild(error) from None
 
@@ -93,7 +98,7 @@ class ClassBuilder:
     def _class(self) -> None:
         bands = self._bands
         writer = self._writer
-        writer.start_class()
+        writer.draft.clear()
         writer.draft.minor = self._header.fields["default_class_minver"]
         writer.draft.major = self._header.fields["default_class_majver"]
         self._this_class = bands.this.take()
@@ -114,10 +119,11 @@ class ClassBuilder:
         writer.draft.start_piece(pieces.CLASS)
         count_at = writer.size()
         count = self._attributes(bands.class_attributes, flags, 0)
+        self._mentions.find(writer.draft)
         count += self._bootstrap_methods()
         count += self._inner_class_rows()
         writer.set_u2(count_at, count)
-        writer.end_class()
+        writer.draft.start_piece(pieces.END)
 
     def _count(self, band: Band) -> i64:
         count = band.take()
@@ -213,7 +219,7 @@ class ClassBuilder:
     def _bootstrap_methods(self) -> i64:
         writer = self._writer
         constants = self._constants
-        rows = writer.bootstrap_methods()
+        rows = self._mentions.bootstrap_methods
         if rows.size == 0:
             return 0
         start = writer.start_attribute(
@@ -231,7 +237,7 @@ class ClassBuilder:
 
     def _inner_class_rows(self) -> i64:
         writer = self._writer
-        rows = self._inner_classes.select(self._this_class, writer.classes)
+        rows = self._inner_classes.select(self._this_class, self._mentions.nested_classes)
         if rows.count() == 0:
             return 0
         self._decoded.spend(ROW_COST * rows.count())

@@ -53,6 +53,7 @@ class CodeBuilder:
         self._methods: Final = Subsets(constants, methods)
         self._constructors: Final = Subsets(constants, bc.constructors(constants, methods))
         self._branches: Final = IntList()  # where the offset goes, its size, which instruction
+        self._next_code: i64 = 0
         self._start: i64 = 0
         self._this_class: i64 = 0
         self._super_class: i64 = 0
@@ -61,7 +62,7 @@ class CodeBuilder:
     def write(self, this_class: i64, super_class: i64) -> None:
         """The next method's code_length and code."""
         writer = self._writer
-        codes = self._bands.codes
+        codes, at = self._bands.opcodes, self._next_code
         starts = self.renumbering.starts
         writer.u4(0)
         start = self._start = writer.size()
@@ -71,16 +72,21 @@ class CodeBuilder:
         starts.size = 0
         while True:
             starts.put(writer.size() - start)
-            form = codes.take()
+            form = i64(codes[at])
+            at += 1
             if form == bc.END:
                 break
             kind: i64 = _SHAPES[form]
             if kind == shape.PLAIN:
                 writer.u1(form)
+            elif kind == shape.WIDENED:
+                self._widened(codes[at])
+                at += 1
             elif kind < _MEMBER:
                 self._instruction(form, kind)
             else:
                 self._pseudo_instruction(form, kind)
+        self._next_code = at
         writer.set_u4(start - 4, writer.size() - start)
         self._fill_branches()
 
@@ -103,10 +109,8 @@ class CodeBuilder:
             writer.u1(bands.byte.take())
         elif kind == shape.FAR_BRANCH:
             self._branch(4)
-        elif kind == shape.SWITCH:
-            self._switch(form)
         else:
-            self._widened(bands.codes.take())
+            self._switch(form)
 
     def _constant(self, form: i64, kind: i64) -> None:
         writer = self._writer
@@ -133,6 +137,7 @@ class CodeBuilder:
         kind = _SHAPES[opcode]
         if kind != shape.LOCAL and kind != shape.INCREMENT:
             raise Misfit(f"wide cannot modify opcode {opcode}")
+        self._writer.u1(op.WIDE)
         self._writer.u1(opcode)
         self._writer.u2(self._bands.local.take())
         if kind == shape.INCREMENT:

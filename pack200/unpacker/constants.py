@@ -6,7 +6,6 @@ So a class's constant pool is simply its ids in ascending order.
 
 from typing import Final, final
 
-from librt.vecs import vec
 from mypy_extensions import i32, i64
 
 from pack200.classfile.mutf8 import sort_key
@@ -46,7 +45,8 @@ class ConstantReader(PoolReceiver):
         if len(self.numbering.ids(pools.UTF8)):
             for text in bands.decode(self._budget):
                 self._add_text(pools.UTF8, text)
-        bands.chars.release()
+        for band in (bands.prefix, bands.suffix, bands.chars):
+            band.release()
 
     def receive_pool(self, pool: int, bands: PoolBands) -> None:
         if pool == pools.SIGNATURE:
@@ -67,11 +67,12 @@ class ConstantReader(PoolReceiver):
         missing = {text for text in texts + class_names if not self._text_ids.find(text)}
         for text in sorted(missing, key=sort_key):
             self._add_text(pools.UTF8, text)
+        unsent = set(class_names)
         for sent in self.numbering.ids(pools.CLASS):
-            self._class_ids.setdefault(constants.class_name(i64(sent)), sent)
-        for name in sorted(
-            {name for name in class_names if name not in self._class_ids}, key=sort_key
-        ):
+            if (name := constants.class_name(i64(sent))) in unsent:
+                self._class_ids[name] = sent
+                unsent.remove(name)
+        for name in sorted(unsent, key=sort_key):
             self._class_ids[name] = constants.add(pools.CLASS, self.text_id(name), 0)
 
     def text_id(self, text: bytes) -> i64:
@@ -147,4 +148,7 @@ class _TextIds:
 
 
 def _count_up(start: i64, count: i64) -> Ints:
-    return vec[i32]([i32(number) for number in range(start, start + count)])
+    numbers = zeros(count)
+    for at in range(count):
+        numbers[at] = i32(start + at)
+    return numbers

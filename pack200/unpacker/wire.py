@@ -100,7 +100,7 @@ class ReadingWire(Wire):
         if self._watcher is not None:
             self._watcher.band(band, reader.scheme_name(), start, stream.offset())
 
-    def carry_terminated(self, band: Band, terminators: i64) -> None:
+    def carry_terminated(self, band: Band, terminators: i64) -> bytes:
         stream = self._stream
         length: i64 = 0
         while terminators and self._window.may_hold(length + 1):
@@ -112,7 +112,13 @@ class ReadingWire(Wire):
             length = at - stream.pos
             if length * VALUE_COST > self._budget.decoded.left:
                 break
-        self.carry(band, length + terminators)
+        values = stream.peek(length)
+        if terminators or self._watcher is not None:  # to name the fault, or to show the band
+            self.carry(band, length + terminators)
+        else:
+            self._budget.decoded.spend(OBJECT_COST + VALUE_COST * length)
+            stream.pos += length
+        return values
 
     def reserve(self) -> Wire:
         return self

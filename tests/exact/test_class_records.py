@@ -36,9 +36,11 @@ class Packed:
         return ClassBuilder(segment.bands, segment.constants, budget), segment.bands.constants
 
     def record_of(self, originals):
-        builder, constants = self.open()
-        drafts = [builder.draft().copy() for _ in originals]
-        pieces, fallback_size = record_classes(drafts, originals, constants, Limits())
+        def read():
+            builder, constants = self.open()
+            return constants, (builder.draft() for _ in originals)
+
+        pieces, fallback_size = record_classes(read, originals, Limits())
         return b"".join(pieces), fallback_size
 
     def restore(self, record, **limits):

@@ -12,7 +12,7 @@ from pack200.format import pools
 from pack200.format.budget import VALUE_COST, Budget
 from pack200.format.constants import Constants, first_is_reference, second_is_reference
 from pack200.format.draft import Draft
-from pack200.ints import IntList, wrap32, zeros
+from pack200.ints import IntList, magnitude, wrap32, zeros
 
 # Which copy of a constant a link refers to. Higher numbers go on round the ring of copies.
 NEW_COPY: Final = 0
@@ -114,8 +114,7 @@ class Graph:
         links = self.links.values
         gaps = draft.gaps.values
         for gap in range(self._resolved):
-            constant = gaps[2 * gap + 1]
-            links[gap] = constant if constant > 0 else -constant
+            links[gap] = i32(magnitude(i64(gaps[2 * gap + 1])))
         for column in (self.ids, self.pools, self.rings, self._link_ends, self._framed):
             column.size = 0
             column.put(0)

@@ -118,13 +118,8 @@ class Numbering:
 
     def _turn_over(self, start: i64) -> None:
         """What is expected is listed first to last, and then reversed."""
-        values = self.pending.values
-        end = self.pending.size - 1
-        self._spend(end - start + 2)
-        while start < end:
-            values[start], values[end] = values[end], values[start]
-            start += 1
-            end -= 1
+        self._spend(self.pending.size - start + 1)
+        self.pending.reverse(start)
 
     def _next_root(self, answers: Answers) -> None:
         roots = self.roots.values

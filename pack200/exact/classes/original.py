@@ -13,7 +13,7 @@ from pack200.format import draft as pieces
 from pack200.format import pools
 from pack200.format.constants import Constants, first_is_reference, second_is_reference
 from pack200.format.draft import Draft
-from pack200.ints import IntList, zeros
+from pack200.ints import IntList, magnitude, zeros
 
 _HEADER: Final = 6  # an attribute's name and length
 
@@ -155,7 +155,7 @@ class Original:
             entries.put(entry)
 
     def _is_bootstrap_method(self, constant: i64) -> bool:
-        return self._constants.pool(abs(constant)) == pools.BOOTSTRAP_METHOD
+        return self._constants.pool(magnitude(constant)) == pools.BOOTSTRAP_METHOD
 
     def _match_rows(self, piece: i64) -> None:
         """By their class and flags, and in order where those are the same."""

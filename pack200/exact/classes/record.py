@@ -32,6 +32,11 @@ class Stream(IntList):
         self.taken = at + 1
         return self.at(at) & 0xFFFF_FFFF if at < self.size else i64(0)
 
+    def goes_like(self, other: "Stream") -> bool:
+        """Whether the two give the same numbers from the start."""
+        self.taken = other.taken = 0
+        return all(self.take() == other.take() for _ in range(max(self.size, other.size)))
+
     def read(self, data: bytes) -> None:
         source = Source(data, 0)
         while source.pos < source.end:
@@ -117,19 +122,19 @@ class Record:
             self.targets,
             self.spare_ids,
         ]
+        self.streams: Final = [*self.class_streams, self.definitions]
 
     def read(self, data: bytes) -> None:
         """A mask of the pieces that are not empty, their sizes, and those pieces."""
-        streams = [*self.class_streams, self.definitions]
         source = Source(data, 0)
         try:
             mask = UNSIGNED5.read_whole(source)
             sizes = [
                 UNSIGNED5.read_whole(source) if mask >> bit & 1 else 0
-                for bit in range(len(streams) + 2)
+                for bit in range(len(self.streams) + 2)
             ]
             pieces = [source.take(size) for size in sizes]
-            for at, stream in enumerate(streams):
+            for at, stream in enumerate(self.streams):
                 stream.read(pieces[at])
         except ArchiveError:
             raise damaged("is cut short") from None
@@ -137,8 +142,7 @@ class Record:
         self.wholes = Source(pieces[-1], 0)
 
     def encode(self, texts: bytes, wholes: bytes) -> list[bytes]:
-        streams = [*self.class_streams, self.definitions]
-        pieces = [*[stream.encode(0) for stream in streams], texts, wholes]
+        pieces = [*[stream.encode(0) for stream in self.streams], texts, wholes]
         table = BytesWriter()
         write_number(table, sum([1 << bit for bit, piece in enumerate(pieces) if piece]))
         for piece in pieces:

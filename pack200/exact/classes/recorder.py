@@ -1,6 +1,7 @@
 """Makes the record from which a segment's classes get their original bytes back."""
 
-from typing import Final, final
+from collections.abc import Callable, Iterator
+from typing import Final, TypeAlias, final
 
 from librt.strings import BytesWriter
 from mypy_extensions import i64
@@ -9,6 +10,7 @@ from pack200.errors import Pack200Error
 from pack200.exact.classes.catalogue import Catalogue
 from pack200.exact.classes.model import Model
 from pack200.exact.classes.original import Original, unlike
+from pack200.exact.classes.record import Record
 from pack200.exact.classes.restorer import ClassRestorer
 from pack200.exact.classes.walks import STYLES
 from pack200.exact.classes.witness import Witness
@@ -22,47 +24,51 @@ _ANY_COST: Final = 1 << 40
 _CHANGE_COST: Final = 2  # costs are roughly bytes
 _FIRST_PATIENCE: Final = 24
 
-# How warily a record is made. The first is nearly always enough.
-_TRUSTING: Final = 0
-_CHECKING: Final = 1  # each class is restored at once, and held whole if it does not come back
-_ALL_WHOLE: Final = 2
+Reading: TypeAlias = Callable[[], tuple[Constants, Iterator[Draft]]]
+"""Reads a segment afresh. Gives all its constants, and its drafts, each valid until the next."""
 
 
 def record_classes(
-    drafts: list[Draft], originals: list[bytes], constants: Constants, limits: Limits
+    read: Reading, originals: list[bytes], limits: Limits
 ) -> tuple[list[bytes], int]:
     """The record, in pieces that are best compressed apart, and how much of it is fallback.
 
-    It is proved from its finished bytes, just as an unpacker will use it. `constants` must be
-    complete: make the segment's `ClassBuilder` first.
+    Each class is restored as soon as it is described, and held whole if it does not come back. Then
+    the finished bytes must give the answers that were used. A class that failed may have left
+    traces which no unpacker will see, so after one of those all are restored once more.
     """
-    for care in _TRUSTING, _CHECKING, _ALL_WHOLE:
-        recorder = _Recorder(constants, limits, care)
-        for at, draft in enumerate(drafts):
-            recorder.add(draft, originals[at])
+    for all_whole in False, True:
+        constants, drafts = read()
+        recorder = _Recorder(constants, limits, all_whole)
+        for original in originals:
+            recorder.add(next(drafts), original)
         pieces = recorder.finish()
-        try:
-            restorer = ClassRestorer(b"".join(pieces), constants, Budget(limits))
-            if all(restorer.restore(draft) == originals[at] for at, draft in enumerate(drafts)):
-                return pieces, recorder.fallback_size
-        except Pack200Error:
-            if care == _ALL_WHOLE:
-                raise
+        record = b"".join(pieces)
+        if recorder.has_proved(record) or _restores(record, read, originals, limits):
+            return pieces, recorder.fallback_size
     raise AssertionError("classes that are held whole did not come back")
+
+
+def _restores(record: bytes, read: Reading, originals: list[bytes], limits: Limits) -> bool:
+    constants, drafts = read()
+    try:
+        restorer = ClassRestorer(record, constants, Budget(limits))
+        return all(restorer.restore(next(drafts)) == original for original in originals)
+    except Pack200Error:
+        return False
 
 
 @final
 class _Recorder:
-    def __init__(self, constants: Constants, limits: Limits, care: int) -> None:
-        self._care: Final = care
-        budget = Budget(limits)
-        restorer = ClassRestorer(_EMPTY_RECORD, constants, budget)
-        own = restorer.model.graph.constants
+    def __init__(self, constants: Constants, limits: Limits, all_whole: bool) -> None:
+        self._all_whole: Final = all_whole
+        self._has_failed = False
+        restorer = ClassRestorer(_EMPTY_RECORD, constants, Budget(limits))
         self.fallback_size: int = 0  # bytes spent on classes that no style explains
         self._restorer: Final = restorer
         self._record: Final = restorer.record
-        self._model: Final = Model(own, budget)
-        self._catalogue: Final = Catalogue(own, restorer.record)
+        self._model: Final = Model(constants, Budget(limits))
+        self._catalogue: Final = Catalogue(constants, restorer.record)
         self._wholes: Final = BytesWriter()
         self._styles: Final = list(range(len(STYLES)))  # the last used first
         self._debt: i64 = 0  # the cost since other styles were last tried
@@ -72,7 +78,8 @@ class _Recorder:
     def add(self, draft: Draft, original: bytes) -> None:
         """To be called for each of the segment's classes, in order."""
         record = self._record
-        if self._care == _ALL_WHOLE or not self._explains(draft, original):
+        if self._all_whole or not self._explains(draft, original):
+            self._has_failed = True
             record.put_whole(len(original))
             self._wholes.write(original)
             self._model.forget()
@@ -87,11 +94,20 @@ class _Recorder:
     def finish(self) -> list[bytes]:
         return self._record.encode(self._catalogue.texts.getvalue(), self._wholes.getvalue())
 
+    def has_proved(self, finished: bytes) -> bool:
+        """Whether an unpacker that reads it will do just what the restorer here has done."""
+        parsed = Record()
+        parsed.read(finished)
+        if self._has_failed or parsed.texts.data != self._catalogue.texts.getvalue():
+            return False
+        return all(
+            read.goes_like(written)
+            for read, written in zip(parsed.streams, self._record.streams, strict=True)
+        )
+
     def _explains(self, draft: Draft, original: bytes) -> bool:
         try:
             self._describe(draft, original)
-            if self._care == _TRUSTING:
-                return True
             is_back = self._restorer.restore(draft) == original
         except Pack200Error:
             return False

@@ -21,13 +21,13 @@ from pack200.ints import IntList
 
 @final
 class ClassRestorer:
-    """`constants` must be complete: make the segment's `ClassBuilder` first."""
+    """Adds the record's own to the `constants`, so make the segment's `ClassBuilder` first."""
 
     def __init__(self, record: bytes, constants: Constants, budget: Budget) -> None:
         parsed = Record()
         parsed.read(record)
-        model = Model(constants.copy(), budget)
-        define(model.graph.constants, parsed)
+        model = Model(constants, budget)
+        define(constants, parsed)
         self.record: Final = parsed
         self.model: Final = model
         self._answers: Final = Answers(parsed)
