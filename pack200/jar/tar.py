@@ -26,11 +26,14 @@ class TarMember(NamedTuple):
     data_at: int
     end: int
 
-    def entry(self, file: Storage) -> Entry:
+    def content(self, file: Storage) -> Storage:
+        return file.part(self.data_at, self.info.size)
+
+    def entry(self) -> Entry:
+        """Without its data."""
         info = self.info
         name = info.name.rstrip("/") + "/" if info.isdir() else info.name
-        data = file.read(self.data_at, info.size)
-        return Entry(name, data, min(max(int(info.mtime), 0), _LAST_TIME))
+        return Entry(name, b"", min(max(int(info.mtime), 0), _LAST_TIME))
 
 
 def is_tar(file: Storage) -> bool:
@@ -66,19 +69,20 @@ def entries(file: Storage, limits: Limits) -> Iterator[Entry]:
     size = 0
     for member in members(file, limits):
         info = member.info
-        entry = member.entry(file)
         if info.isreg():
             files[info.name] = member
-        elif info.islnk() and info.linkname in files:
-            entry = entry.replace(data=files[info.linkname].entry(file).data)
-        elif info.issym():
-            entry = entry.replace(data=info.linkname.encode())
-        elif not info.isdir():
+        if info.isreg() or (info.islnk() and info.linkname in files):
+            source = member if info.isreg() else files[info.linkname]
+            data = file.read(source.data_at, source.info.size)
+        elif info.issym() or info.isdir():
+            data = info.linkname.encode() if info.issym() else b""
+        else:
             continue
-        size += len(entry.data)
+        size += len(data)
         limits.check("expanded_size", size)
         mode = (z.SYMLINK if info.issym() else z.REGULAR) | info.mode & 0o7777
-        yield entry.replace(deflate=False, mode=0 if info.isdir() else z.kept_mode(mode))
+        mode = 0 if info.isdir() else z.kept_mode(mode)
+        yield member.entry().replace(data=data, deflate=False, mode=mode)
 
 
 def _header(file: Storage, at: int) -> tarfile.TarInfo | None:

@@ -46,6 +46,10 @@ class Storage:
         for offset in range(start, stop, PIECE):
             yield self.read(offset, min(PIECE, stop - offset))
 
+    def part(self, start: int, size: int) -> "Storage":
+        """Some of the bytes, which stay where they are unless they are few."""
+        return _Part(self, start, size) if size > 8 * PIECE else Storage(self.read(start, size))
+
     def append(self, data: bytes) -> None:
         """Only for storage that started as bytes. Past `IN_MEMORY` it moves to a temporary file."""
         if isinstance(self._file, io.BytesIO) and self.size + len(data) <= IN_MEMORY:
@@ -67,8 +71,26 @@ class Storage:
             self._file.flush()
 
 
+class _Part(Storage):
+    def __init__(self, whole: Storage, start: int, size: int) -> None:
+        super().__init__()
+        self._whole, self._start, self.size = whole, start, size
+
+    def read(self, offset: int, size: int) -> bytes:
+        return self._whole.read(self._start + offset, min(size, self.size - offset))
+
+
 def stored(pieces: Iterable[bytes]) -> Storage:
     storage = Storage()
     for piece in pieces:
         storage.append(piece)
     return storage
+
+
+def digest_of(file: Storage) -> bytes:
+    import hashlib  # slow to load, which is best done on another core
+
+    digest = hashlib.sha256()
+    for piece in file.pieces():
+        digest.update(piece)
+    return digest.digest()

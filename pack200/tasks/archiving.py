@@ -15,7 +15,7 @@ from pack200.packer import refusal
 from pack200.packer.archive import SegmentMaker, pack_entries
 from pack200.packer.options import PackOptions
 from pack200.packer.segment import PackedSegment, pack_segment
-from pack200.system.storage import Storage, stored
+from pack200.system.storage import Storage, digest_of, stored
 from pack200.tasks import recording
 from pack200.tasks.loading import open_zip
 from pack200.tasks.names import Wrapper
@@ -166,9 +166,7 @@ class Archiver:
         deep = DeepRecorder(file, self._limits)
         jar = Jar(watched(deep.entries(), None, self._progress))
         segments = pack_entries(jar, self._options, self._limits, max_segment=_DEEP_SEGMENT)
-        recorder = recording.FileRecorder(
-            deep.notes, partial(recording.digest_of, file), self._limits
-        )
+        recorder = recording.FileRecorder(deep.notes, partial(digest_of, file), self._limits)
         yield from self._wrap(recorder.parts(map(counted, segments)))
         self.tally.unopened_size = deep.opener.unopened_size
 

@@ -20,7 +20,7 @@ from pack200.limits import Limits
 from pack200.packer.archive import MAX_SEGMENT
 from pack200.packer.segment import PackedSegment
 from pack200.system.beside import beside, can_fork, core_count
-from pack200.system.storage import Storage
+from pack200.system.storage import digest_of
 from pack200.system.stream import Stream
 from pack200.unpacker.classes import ClassBuilder
 from pack200.unpacker.segment import read_segment
@@ -65,15 +65,6 @@ def proving(reader: ZipReader) -> Iterator[Callable[[], Proof]]:
 
     with beside(prove, size > _WORTH_A_CORE and not is_large(reader)) as proof:
         yield lambda: Proof(*proof())
-
-
-def digest_of(file: Storage) -> bytes:
-    import hashlib  # slow to load, which is best done on the other core
-
-    digest = hashlib.sha256()
-    for piece in file.pieces():
-        digest.update(piece)
-    return digest.digest()
 
 
 class Recorder:

@@ -20,7 +20,7 @@ _DICTIONARY = 4 << 20  # a compressor takes twelve times as much
 _LEAST_BANDS = 1 << 20  # bytes in a stream of bands
 _MOST_FILES = 3 * _DICTIONARY  # and in one of files
 _MOST_THREADS = 4
-_MOST_WAITING = 36 << 20  # bytes, while the next segment is packed
+_MOST_WAITING = 2 * _MOST_FILES + _LEAST_BANDS  # bytes, while the next segment is packed
 
 _Pieces = Sequence[bytes | memoryview]
 

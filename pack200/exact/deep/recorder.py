@@ -2,8 +2,6 @@
 
 # Runs interpreted.
 
-import hashlib
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Final
 
@@ -18,14 +16,15 @@ from pack200.jar.directory import Member
 from pack200.jar.model import Entry
 from pack200.jar.reader import ZipReader
 from pack200.limits import Limits
-from pack200.system.storage import Storage
+from pack200.system.storage import Storage, digest_of
 from pack200.wrappers import sniff
 
 _WORTH_A_REPEAT: Final = 64  # bytes
 _BATCH: Final = 16 << 20  # bytes of entries whose streams are proved together
 _LONGEST_ENDING: Final = 1 << 20
+_END_RECORD_REACH: Final = 66_000
 
-_Key = tuple[int, int]  # a CRC and a size
+_Container = ZipReader | list[tar.TarMember]
 _Proved = tuple[Member, Entry, int]  # with its level
 
 
@@ -35,7 +34,7 @@ class DeepRecorder:
     def __init__(self, file: Storage, limits: Limits) -> None:
         self.notes = NotesOut()
         self._file = file
-        self._top: ZipReader | list[tar.TarMember]
+        self._top: _Container
         if sniff.is_jar(file):
             self._top = ZipReader(file, limits, strict=True)
             size, count = _weight(self._top), len(self._top.members)
@@ -45,8 +44,8 @@ class DeepRecorder:
         else:
             raise sniff.why_not_deep(file)
         self.opener = _Opener(limits, size, count)
-        self._census: Counter[_Key] = Counter()
-        self._count(self._top, _Opener(limits, size, count), 0)
+        self._repeated: set[int] = set()  # by `_key`
+        self._count(self._top, _Opener(limits, size, count), set(), 0)
         self._kept: dict[bytes, tuple[int, str]] = {}  # by digest: its number and its name
         self._kept_count = self._next_repeat = 0
         self._lines_left = limits.manifest_lines
@@ -55,32 +54,35 @@ class DeepRecorder:
         self.notes.steps.number(steps.ZIP if isinstance(self._top, ZipReader) else steps.TAR)
         return self._zip(self._top, 0) if isinstance(self._top, ZipReader) else self._tar(self._top)
 
-    def _count(self, top: ZipReader | list[tar.TarMember], opener: "_Opener", depth: int) -> None:
+    def _count(self, top: _Container, opener: "_Opener", seen: set[int], depth: int) -> None:
         """Find what occurs twice, so that the restorer need keep nothing else."""
         for member in top.members if isinstance(top, ZipReader) else top:
+            content = None
             if isinstance(member, tar.TarMember):
-                data = member.entry(self._file).data
-                key = crc32(data), len(data)
+                key = _key_of(content := member.content(self._file))
             else:
                 assert isinstance(top, ZipReader)
-                key = member.crc, member.size
-                is_known = key in self._census or member.name.endswith(".class")
-                data = b"" if is_known else _read(top, member).data
-            self._census[key] += 1
-            if self._census[key] == 1 and (inner := opener.open(data, depth + 1)):
-                self._count(inner, opener, depth + 1)
+                key = _key(member.crc, member.size)
+                if key not in seen and not member.name.endswith(".class"):
+                    content = Storage(_read(top, member).data)
+            if key in seen:
+                self._repeated.add(key)
+                continue
+            seen.add(key)
+            if content and (inner := opener.open(content, depth + 1)):
+                self._count(inner, opener, seen, depth + 1)
 
     def _tar(self, members: list[tar.TarMember]) -> Iterator[Entry]:
         file, notes = self._file, self.notes
         at = 0
         for member in members:
-            entry = member.entry(file)
-            yield from self._carry(entry, 0)
-            lead = steps.turn_tar_lead(file.read(at, member.data_at - at), entry, True)
-            notes.form(TAR_CONTEXT, lead)
+            entry = member.entry()
+            yield from self._carry(entry, member.content(file), 0)
+            lead = file.read(at, member.data_at - at)
+            notes.form(TAR_CONTEXT, steps.turn_tar_lead(lead, entry, member.info.size, True))
             at = member.end
         while file.size - at > _LONGEST_ENDING:  # the tar is damaged from here on
-            yield from self._carry(Entry("", file.read(at, _LONGEST_ENDING)), 0)
+            yield from self._carry(Entry("", b""), file.part(at, _LONGEST_ENDING), 0)
             notes.form(TAR_CONTEXT, b"")
             at += _LONGEST_ENDING
         notes.steps.number(steps.END)
@@ -98,16 +100,16 @@ class DeepRecorder:
                 masked = digests.turn(entries, True)
         self.notes.steps.number(bool(masked))
         for place, (member, entry, level) in enumerate(proved):
-            yield from self._carry(masked[place] if masked else entry, depth)
+            yield from self._carry(entry, Storage((masked[place] if masked else entry).data), depth)
             recorder.add(member, entry, level)
         self.notes.steps.number(steps.END)
         recorder.finish()
 
-    def _carry(self, entry: Entry, depth: int) -> Iterator[Entry]:
-        data, note = entry.data, self.notes.steps
-        digest = b""
-        if len(data) >= _WORTH_A_REPEAT and self._census[crc32(data), len(data)] > 1:
-            digest = hashlib.sha256(data).digest()
+    def _carry(self, entry: Entry, content: Storage, depth: int) -> Iterator[Entry]:
+        """`content` stands for the entry's data, so that a large jar in a tar is never held."""
+        note = self.notes.steps
+        may_repeat = content.size >= _WORTH_A_REPEAT and _key_of(content) in self._repeated
+        digest = digest_of(content) if may_repeat else b""
         number, name = self._kept.get(digest, (-1, ""))
         if number >= 0 and entry.name:
             note.number(steps.REPEATED)
@@ -116,9 +118,9 @@ class DeepRecorder:
             yield entry.replace(name="" if entry.name == name else entry.name, data=b"")
             return
         is_kept = digest != b"" and number < 0
-        inner = self.opener.open(data, depth + 1)
+        inner = self.opener.open(content, depth + 1)
         note.number((steps.OPENED if inner else steps.ITSELF) | (steps.KEPT if is_kept else 0))
-        yield entry.replace(data=b"") if inner else entry
+        yield entry.replace(data=b"" if inner else content.read(0, content.size))
         if inner:
             yield from self._zip(inner, depth + 1)
         if is_kept:
@@ -136,25 +138,37 @@ class _Opener:
         self._room = limits.expanded_size * 15 // 16 - size  # the rest is for names and notes
         self._entries = limits.entries - count
 
-    def open(self, data: bytes, depth: int) -> ZipReader | None:
-        if b"PK\5\6" not in data[-66_000:] or not sniff.is_jar(file := Storage(data)):
+    def open(self, file: Storage, depth: int) -> ZipReader | None:
+        ending = file.read(max(0, file.size - _END_RECORD_REACH), _END_RECORD_REACH)
+        if b"PK\5\6" not in ending or not sniff.is_jar(file):
             return None
         try:
             self._limits.check("nested_archives", depth)
             reader = ZipReader(file, self._limits._replace(entries=max(0, self._entries)), True)
             # Its own bytes need no longer be carried, but must still be made.
             weight = _weight(reader)
-            cost = max(weight - len(data), weight // 2)
+            cost = max(weight - file.size, weight // 2)
             if cost > self._room:
                 raise self._limits.exceeded("expanded_size")
         except JarError:
             return None
         except LimitError:
-            self.unopened_size += len(data)
+            self.unopened_size += file.size
             return None
         self._room -= cost
         self._entries -= len(reader.members)
         return reader
+
+
+def _key(crc: int, size: int) -> int:
+    return size << 32 | crc
+
+
+def _key_of(content: Storage) -> int:
+    crc = 0
+    for piece in content.pieces():
+        crc = crc32(piece, crc)
+    return _key(crc, content.size)
 
 
 def _weight(reader: ZipReader) -> int:

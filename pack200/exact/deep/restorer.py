@@ -33,7 +33,7 @@ class DeepRestorer:
 
     def _tar(self) -> Iterator[bytes]:
         for entry in self._members(0):
-            yield steps.turn_tar_lead(self._notes.form(TAR_CONTEXT), entry, False)
+            yield steps.turn_tar_lead(self._notes.form(TAR_CONTEXT), entry, len(entry.data), False)
             yield entry.data
             yield bytes(-len(entry.data) % steps.BLOCK)
         yield self._notes.forms.counted()

@@ -22,13 +22,13 @@ BLOCK: Final = 512
 _CHECKSUM: Final = slice(148, 156)
 
 
-def turn_tar_lead(lead: bytes, entry: Entry, is_recording: bool) -> bytes:
-    """The bytes before a file's data, with what its entry predicts taken out or put back."""
+def turn_tar_lead(lead: bytes, entry: Entry, size: int, is_recording: bool) -> bytes:
+    """The bytes before a file's data, with what can be predicted taken out or put back."""
     if len(lead) < BLOCK:
         return lead
     given = lead[-BLOCK:]
     name = spell_name(entry.name)[:100].ljust(124, b"\0")
-    turned = _xor(given, name + b"%011o\0%011o\0" % (len(entry.data), entry.mtime % 8**11))
+    turned = _xor(given, name + b"%011o\0%011o\0" % (size, entry.mtime % 8**11))
     header = given if is_recording else turned
     checksum = b"%06o\0 " % (sum(header) - sum(header[_CHECKSUM]) + 8 * ord(" "))
     return lead[:-BLOCK] + _xor(turned, bytes(_CHECKSUM.start) + checksum)
