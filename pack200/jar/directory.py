@@ -43,10 +43,7 @@ class Member:
             self._read_extras(extra)
 
     def mode(self) -> i64:
-        host = self.record[5]
-        if (host != z.UNIX and host != _MACOS) or self.name.endswith("/"):
-            return 0
-        return z.kept_mode(_u16(self.record, 40))
+        return mode_of(self.record, self.name)
 
     def damaged(self, how: str, offset: int | None = None) -> JarError:
         return JarError(
@@ -166,6 +163,13 @@ def cut_short(file: Storage) -> JarError:
     return JarError(
         f"the jar is cut short at offset {file.size}: its directory is missing", offset=file.size
     )
+
+
+def mode_of(record: bytes, name: str) -> i64:
+    """What an `Entry` keeps of the mode in a directory record."""
+    if (record[5] != z.UNIX and record[5] != _MACOS) or name.endswith("/"):
+        return 0
+    return z.kept_mode(_u16(record, 40))
 
 
 def find_end(file: Storage) -> i64:

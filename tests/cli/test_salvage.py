@@ -3,6 +3,7 @@ import io
 import lzma
 import random
 import tarfile
+import zipfile
 from functools import cache
 
 import pytest
@@ -150,6 +151,17 @@ def test_a_deep_archive_gives_its_first_members(pack200, save):
     saved = pack200("unpack --salvage -", packed(made.getvalue(), deep=True)[:-9], status=1).data
     with tarfile.open(fileobj=io.BytesIO(saved)) as tar:
         assert {info.name: tar.extractfile(info).read() for info in tar} == whole
+
+
+@pytest.mark.parametrize(("host", "mode"), [(3, 0o100755), (19, 0o100755), (0, 0)])
+def test_what_is_saved_of_a_deep_archive_keeps_its_mode(host, mode):
+    with zipfile.ZipFile(made := io.BytesIO(), "w") as jar:
+        for name in "run", "lost":
+            info = zipfile.ZipInfo(name)
+            info.create_system, info.external_attr = host, 0o100755 << 16
+            jar.writestr(info, name * 9)
+    saved = api.salvage(packed(made.getvalue(), deep=True)[:-9]).unpacked.data
+    assert [(entry.name, entry.mode) for entry in api.entries(saved)] == [("run", mode)]
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from pack200.exact.deep.restorer import DeepRestorer
 from pack200.exact.streams import STORED
 from pack200.exact.zips import Placement, placed
 from pack200.jar import zip_format as z
+from pack200.jar.directory import mode_of
 from pack200.jar.model import Entry
 
 
@@ -56,5 +57,4 @@ class Remains(DeepRestorer):
             self._notes.allowance.spend(len(data))
             if is_encrypted or method != z.DEFLATED or not inflater.eof:
                 return
-        mode = z.kept_mode(int.from_bytes(record[40:42], "little")) if record[5] == z.UNIX else 0
-        yield entry.replace(data=data, deflate=method != 0, mode=mode)
+        yield entry.replace(data=data, deflate=method != 0, mode=mode_of(record, entry.name))
