@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Final, NamedTuple
 
+from pack200.classfile.reader import MAGIC as CLASS_MAGIC
 from pack200.errors import ArchiveError, JarError, Pack200Error, inside
 from pack200.jar.model import Entry, Jar
 from pack200.limits import DEFAULT_LIMITS, Limits
@@ -40,6 +41,8 @@ class InnerJars:
 
     def open(self, entry: Entry, depth: int) -> Jar | None:
         """The jar that `entry` holds, in memory, if it holds one. The first level's depth is 1."""
+        if entry.name.endswith(".class") and entry.data.startswith(CLASS_MAGIC):
+            return None
         start = entry.data[:SAMPLE]
         if not (
             sniff.kind(start) == "zip" or is_archive(start) or sniff.is_jar(Storage(entry.data))

@@ -1,6 +1,7 @@
 """One jar's round trip: pack, unpack, and every check."""
 
 import os
+import pickle
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from pack200.errors import Pack200Error, printable
 from pack200.jar.model import Jar
 from pack200.limits import Limits, within_memory
 from pack200.packer.options import PackOptions
+from pack200.system.beside import beside
 from pack200.system.files import reporting
 from pack200.system.input import read_source
 from pack200.system.output import open_output
@@ -25,6 +27,7 @@ from pack200.unpacker.archive import Archive
 from pack200.wrappers.unwrap import unwrap
 
 MOST_PROBLEMS: Final = 20  # kept of each check
+_WORTH_A_CORE: Final = 64 << 10  # bytes of archive
 
 
 def make_trip(jar: str, keep: str | None, options: TripOptions, limits: Limits) -> Trip:
@@ -53,7 +56,6 @@ class _Journey:
         self.options = options
         self.limits = limits
         self.files: dict[str, bytes] = {}
-        self._inexact = PackOptions(options.effort, exact=False)
 
     def travel(self) -> None:
         trip = self.trip
@@ -68,7 +70,9 @@ class _Journey:
             with self._check("bytes") as found:
                 found += checks.same_bytes(data, packed.data, self.limits)
             if packed.version is None and options.effort:  # only wrapped, it would prove nothing
-                packed = pack(data, options=self._inexact, limits=self.limits)
+                packed = pack(
+                    data, options=PackOptions(options.effort, exact=False), limits=self.limits
+                )
             assert packed.data is not None
             trip.classes_packed, trip.classes_passed = packed.classes, list(packed.passed)
             with self._check("unpack"):
@@ -109,24 +113,34 @@ class _Journey:
     def _examine(self, original: Jar, archive: bytes) -> None:
         trip, limits = self.trip, self.limits
         rebuilt = self._unpack(archive, "rebuilt.jar")
-        with self._check("compare") as found:
-            found += checks.compare(original, rebuilt, limits)
-        before, after = ([Part("", list(jar.entries))] for jar in (original, rebuilt))
-        with self._check("verify"):
-            before, after = (InnerJars(jar, limits).parts() for jar in (original, rebuilt))
-        self._run(before, after)
+        is_large = len(archive) > _WORTH_A_CORE
+        with beside(lambda: pickle.dumps(self._second_trip(rebuilt)), is_large) as second_trip:
+            with self._check("compare") as found:
+                found += checks.compare(original, rebuilt, limits)
+            before, after = ([Part("", list(jar.entries))] for jar in (original, rebuilt))
+            with self._check("verify"):
+                before, after = (InnerJars(jar, limits).parts() for jar in (original, rebuilt))
+            self._run(before, after)
+            second: _Journey = pickle.loads(second_trip())
         with self._check("signature") as found:
             problems, trip.signature = checks.signature(original.entries, rebuilt.entries, limits)
             found += problems
-        with self._check("second trip") as found:
-            again = pack(
-                self.files["rebuilt.jar"], options=self._inexact, wrapper="none", limits=limits
-            )
-            assert again.data is not None
-            found += checks.second_trip(rebuilt, self._unpack(again.data, "rebuilt-twice.jar"))
+        trip.problems += second.trip.problems
+        self.files |= second.files
         if self.options.reference is not None:
             with self._check("reference") as found:
                 found += checks.reference(self.options.reference, archive, limits)
+
+    def _second_trip(self, rebuilt: Jar) -> "_Journey":
+        """A journey of its own, which another core can make. No effort may give other bytes."""
+        second = _Journey(self.trip.jar, self.options, self.limits)
+        options = PackOptions(min(self.options.effort, 1), exact=False)
+        with second._check("second trip") as found:
+            jar = self.files["rebuilt.jar"]
+            again = pack(jar, options=options, wrapper="none", limits=self.limits).data
+            assert again is not None
+            found += checks.second_trip(rebuilt, second._unpack(again, "rebuilt-twice.jar"))
+        return second
 
     def _unpack(self, archive: bytes, name: str) -> Jar:
         """The checks read the bytes of a real jar, with the classes that a stock unpacker makes."""
