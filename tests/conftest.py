@@ -32,6 +32,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "reference: needs `python corpus build reference`")
+    config.addinivalue_line("markers", "patches: plants a fault, which compiled code would not see")
     if config.getoption("build") not in (None, BUILD):
         raise pytest.UsageError(f"the pack200 imported from {PACKAGE} is {BUILD}")
     # Child processes import this same build, whatever their working folder holds.
@@ -45,6 +46,8 @@ def pytest_report_header():
 
 
 def pytest_runtest_setup(item):
+    if item.get_closest_marker("patches") and BUILD == "compiled":
+        pytest.skip("compiled code cannot be patched")
     if not item.get_closest_marker("reference"):
         return
     try:

@@ -10,6 +10,7 @@ import pytest
 from kit import fixtures
 from kit.assembler import assemble, table, u2, u4
 from pack200 import ArchiveError, AttributeRule, LimitError, Limits
+from pack200.exact.classes import record as records
 from pack200.exact.classes.recorder import record_classes
 from pack200.exact.classes.restorer import ClassRestorer
 from pack200.exact.classes.walks import STYLES
@@ -124,8 +125,8 @@ def test_every_style_predicts_what_it_always_has(name, expected):
     segment = read_segment(Stream([archive]), budget)
     builder = ClassBuilder(segment.bands, segment.constants, budget)
     # The mask for heads and styles' values, two sizes, the first head, and the style.
-    records = [bytes([0x81, 1, 1, 1, 2 * style]) for style in range(len(STYLES))]
-    restorers = [ClassRestorer(each, segment.bands.constants, budget) for each in records]
+    styled = [bytes([0x81, 1, 1, 1, 2 * style]) for style in range(len(STYLES))]
+    restorers = [ClassRestorer(each, segment.bands.constants, budget) for each in styled]
     while builder.remaining():
         draft = builder.draft()
         for restorer in restorers:
@@ -226,6 +227,17 @@ def test_what_the_model_cannot_say_is_held_whole_and_spoils_no_other_class():
     packed = comes_back([plain, odd, plain])
     assert odd in packed.record
     assert packed.fallback_size == len(odd)
+
+
+@pytest.mark.patches
+def test_a_record_that_is_written_wrongly_is_not_trusted(monkeypatch):
+    def encode(stream, start, right=records.Stream.encode):
+        is_of_whole_classes = stream.size and stream.at(0) >= 64
+        return right(stream, start)[: None if is_of_whole_classes else -1]
+
+    monkeypatch.setattr(records.Stream, "encode", encode)
+    classes = list(fixtures.classes("java8").values())
+    assert is_held_whole(comes_back(classes))
 
 
 def test_any_bytes_can_stand_as_the_original():

@@ -70,6 +70,19 @@ def test_a_tar_comes_back_and_lists_every_level(form):
         assert entries[f"{long}!/lib/old.jar!/{name}"] == content
 
 
+def test_a_large_jar_in_a_tar_is_opened_and_its_files_go_to_several_cores():
+    large = build([Item(b"zeros", bytes(25 << 20), level=0), Item(b"old.jar", OLD)])
+    packed = trip(tar_of({"a": b"1", "large.jar": large, "again.jar": large, "z": b"2"}))
+    assert packed.classes == classes_in(OLD)
+    assert packed.data.count(b"\xfd7zXZ\0") == 2 + 3  # the head, the bands, and 12 MiB at a time
+
+
+def test_files_to_pass_are_looked_for_in_every_segment():
+    first, *_, last = [name for name in fixtures.files(OLD) if name.endswith(".class")]
+    options = DEEP._replace(segment_limit=0, pass_files=(last, "nowhere", first))
+    assert trip(FAT, options).unmatched == ("nowhere",)
+
+
 @pytest.mark.parametrize("spoil", [lambda t: t[:-9000], lambda t: t + bytes(3 << 20) + b"end"])
 def test_a_damaged_tar_comes_back(spoil):
     trip(spoil(tar_of({"a": b"1", "fat.jar": FAT})))

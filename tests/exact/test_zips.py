@@ -1,6 +1,7 @@
 """Any zip comes back byte for byte (spec-notes/annex.md)."""
 
 import gzip
+import os
 import random
 import struct
 import zlib
@@ -14,6 +15,8 @@ from kit import fixtures, odd_zips
 from kit.assembler import ClassBuilder
 from kit.odd_zips import Item, build
 from pack200 import ArchiveError, Entry, JarError, PackOptions, UnpackOptions
+from pack200.system import beside
+from pack200.tasks import recording
 from support.zips import fields
 
 QUICK = PackOptions(effort=1)
@@ -220,3 +223,19 @@ def test_only_the_entries_that_an_iterator_has_left_are_packed(options):
 def test_a_time_with_a_fraction_is_refused_at_once():
     with pytest.raises((pack200.OptionError, TypeError)):  # compiled, `Entry` itself refuses it
         pack200.pack([Entry("a", b"", 1_600_000_000.5)])
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="no fork")
+@pytest.mark.parametrize("segment_limit", [None, 3000])
+def test_a_recipe_is_the_same_on_one_core_or_two(monkeypatch, segment_limit):
+    """A child records the classes before their codings are chosen, and a lone core after."""
+    monkeypatch.setattr(recording, "_WORTH_A_CORE", 0)
+    jar, options = (
+        fixtures.JARS["java7"].read_bytes(),
+        pack200.PackOptions(2, segment_limit=segment_limit),
+    )
+    archives = set()
+    for can_fork in False, True:
+        monkeypatch.setattr(beside, "can_fork", lambda can_fork=can_fork: can_fork)
+        archives.add(pack200.pack(jar, None, options).data)
+    assert [pack200.unpack(archive).data for archive in archives] == [jar]

@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 from librt.vecs import vec
 from mypy_extensions import i32
 
-from pack200.coding.bhsd import BRANCH5, UNSIGNED5
+from pack200.coding.bhsd import BRANCH5, UNSIGNED5, coding_of
 from pack200.coding.reader import BandReader
 from pack200.coding.scheme import Source
+from pack200.packer import choice
 from pack200.packer.choice import encode_bands
 from support.schemes import ESCAPABLE, SHAPED_BANDS, value_lists
 
@@ -47,3 +48,10 @@ def test_what_is_chosen(shape, effort, name):
 def test_a_value_that_no_sample_holds_still_fits(effort, stray):
     values = [stray, *random.Random(0).choices([3, 5000, 9000, 20_000, 31_000], k=7000)]
     scheme_after_a_trip(BRANCH5, values, effort)
+
+
+@pytest.mark.patches
+def test_a_coding_that_cannot_carry_its_band_is_noticed(monkeypatch):
+    monkeypatch.setattr(choice, "choose", lambda *_: coding_of(2, 256, 0, 0))
+    with pytest.raises(AssertionError, match="did not come back"):
+        encode_bands([(UNSIGNED5, vec[i32]([1, -1]))], 5)
