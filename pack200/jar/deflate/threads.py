@@ -19,14 +19,12 @@ from pack200.jar.deflate.jobs import Job
 
 THREAD_NAME: Final = "pack200-deflate"
 
-_WORTH_A_THREAD: Final = 256 << 10  # bytes that libdeflate takes a few milliseconds for
-_ZLIB_COST: Final = 4  # times as long
+_WORTH_A_THREAD: Final = 256 << 10  # a few milliseconds of `_work`
 _BATCH: Final = 1 << 20  # bytes of entries
 _FEWEST_JOBS: Final = 4  # a batch waits for this many, so that large entries are shared too,
 _LARGEST_BATCH: Final = 32 << 20  # unless it holds this many bytes
 _OVERHEAD: Final = 256  # an entry's weight in a batch, beyond its data
-# A byte takes a little longer to deflate than to build, and the next entry's size is not known.
-_MARGIN: Final = 4096
+_MARGIN: Final = 4096  # the next entry's size is not known
 _WORTH_THE_GIL: Final = 256  # smaller entries deflate sooner than the GIL changes hands
 
 
@@ -57,7 +55,7 @@ class _Deflaters:
         self.close()  # a compiled generator that is dropped halfway never reaches its `finally`
 
     def put(self, job: Job) -> list[Job]:
-        self.work += job.size if job.is_fast else _ZLIB_COST * job.size
+        self.work += _work(job)
         helper = self.helper
         if helper is None:
             if _is_shared(job) and self.threaded and self.work > _WORTH_A_THREAD:
@@ -114,7 +112,7 @@ class _Helper:
         self.busy = False
         self.orders: Final[SimpleQueue[Job | None]] = SimpleQueue()
         self.outcomes: Final[SimpleQueue[Exception | None]] = SimpleQueue()
-        Thread(target=self._work, name=THREAD_NAME, daemon=True).start()
+        Thread(target=self._serve, name=THREAD_NAME, daemon=True).start()
 
     def start(self, batch: list[Job]) -> None:
         self.batch = batch
@@ -143,11 +141,11 @@ class _Helper:
         self.unclaimed.clear()
         self.orders.put(None)
 
-    def _work(self) -> None:
+    def _serve(self) -> None:
         try:
             while (job := self.orders.get()) is not None:
                 while job is not None:
-                    self.leeway = job.size - _MARGIN
+                    self.leeway = _work(job) - _MARGIN
                     job.run()
                     job = self._claim(largest=True)
                 self.outcomes.put(None)
@@ -165,6 +163,11 @@ class _Helper:
 
 def _is_shared(job: Job) -> bool:
     return job.level > 0 and job.size >= _WORTH_THE_GIL
+
+
+def _work(job: Job) -> i64:
+    """About as many bytes as can be built while it runs."""
+    return job.size if job.is_fast else 2 * job.size
 
 
 def _size(job: Job) -> int:
