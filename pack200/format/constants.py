@@ -31,7 +31,7 @@ class Constants:
     def __init__(self) -> None:
         self._cells: Final = IntList()  # pool, first, second, ...: one cache line serves all three
         self.texts: Final[list[bytes]] = []
-        self._slots: Final = IntList()  # by index into texts, or -1 if not yet counted
+        self._slots: Final = IntList()  # by index into texts: one more, or 0 if not yet counted
         self._lists: Final = IntList()
         self._lists.put(0)
         self.add(NO_POOL, 0, 0)
@@ -88,11 +88,11 @@ class Constants:
     def argument_slots(self, descr: i64) -> i64:
         text = self.first(self.second(descr))
         slots = self._slots
-        while slots.size <= text:
-            slots.put(-1)
-        if slots.at(text) < 0:
-            slots.values[text] = i32(argument_slots(self.texts[text]))
-        return slots.at(text)
+        if text >= len(slots.values):
+            slots.reserve(max(i64(len(self.texts)), 2 * len(slots.values)))
+        if not slots.at(text):
+            slots.values[text] = i32(argument_slots(self.texts[text]) + 1)
+        return slots.at(text) - 1
 
 
 def first_is_reference(pool: i64) -> bool:

@@ -2,7 +2,8 @@
 
 from typing import Final, final
 
-from mypy_extensions import i64
+from librt.vecs import vec
+from mypy_extensions import i32, i64
 
 from pack200.classfile.mutf8 import display
 from pack200.classfile.reader import ACC_STATIC
@@ -49,7 +50,7 @@ class ClassBuilder:
         self._bands: Final = segment.classes
         self._constants: Final = constants
         self._reader: Final = reader
-        self._source_files: Final = source_files
+        self._source_files: Final = vec[i32]([i32(reader.text_id(name)) for name in source_files])
         self._writer: Final = writer
         self._code: Final = code
         self._layouts: Final = LayoutBuilder(
@@ -187,7 +188,7 @@ class ClassBuilder:
         return 1
 
     def _predicted_source_file(self) -> i64:
-        return self._reader.text_id(self._source_files[self._bands.this.taken - 1])
+        return i64(self._source_files[self._bands.this.taken - 1])
 
     def _code_attribute(self, descr: i64, is_static: bool) -> None:
         bands = self._bands.code
