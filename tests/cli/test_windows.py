@@ -78,13 +78,15 @@ def test_wildcards(pack200, monkeypatch):
     assert pack200("extract -p - *.jar", make_jar({"inner.jar": b"entry"})).data == b"entry"
 
 
-@pytest.mark.parametrize("line", ["list old.pack.gz", "unpack old.pack.gz -", "--help"])
+@pytest.mark.parametrize(
+    "line", ["list old.pack.gz", "unpack old.pack.gz -", "--help", "--version", "list --help", "-?"]
+)
 def test_a_closed_pipe_ends_quietly(here, line):
     reader, writer = os.pipe()
     os.close(reader)
     with open(writer, "wb") as pipe:
         done = spawn("pack200", *line.split(), setup=NEVER_SLOW, stdout=pipe)
-    assert (done.returncode, done.stderr) == (1 if line == "--help" else 141, b"")  # 1 is click's
+    assert (done.returncode, done.stderr) == (141, b"")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 """The `pack200` command and its subcommands, each loaded only when it is used."""
 
 import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Final, NoReturn
 
@@ -47,11 +49,21 @@ class LazyGroup(click.Group):
         except click.NoSuchCommand:  # click would suggest only commands that are loaded
             raise click.NoSuchCommand(args[0], possibilities=SUBCOMMANDS, ctx=ctx) from None
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _noticing_closed_pipe(ctx):  # `--help` and `--version` print here
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> NoReturn:
-        try:
+        with _noticing_closed_pipe(ctx):
             ctx.exit(super().invoke(ctx) or SUCCESS)
-        except BrokenPipeError:  # click would call it a failure
-            ctx.exit(CLOSED_PIPE)
+
+
+@contextmanager
+def _noticing_closed_pipe(context: click.Context) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:  # click would call it a failure
+        context.exit(CLOSED_PIPE)
 
 
 def show_version(context: click.Context, _option: click.Parameter, wanted: bool) -> None:
