@@ -12,7 +12,7 @@ from pack200.exact.deep.restorer import DeepRestorer
 from pack200.exact.streams import STORED
 from pack200.exact.zips import Placement, placed
 from pack200.jar import zip_format as z
-from pack200.jar.directory import mode_of
+from pack200.jar.directory import Member, mode_of
 from pack200.jar.model import Entry
 
 
@@ -48,8 +48,8 @@ class Remains(DeepRestorer):
 
     def _as_in_zip(self, entry: Entry, placement: Placement) -> Iterator[Entry]:
         """Nothing, for a member that was carried as a stream which cannot be inflated."""
-        record, data = placement.central.ljust(z.CENTRAL_HEADER_SIZE), entry.data
-        is_encrypted, method = record[8] & z.FLAG_ENCRYPTED, record[10]
+        member, data = Member(placement.central.ljust(z.CENTRAL_HEADER_SIZE)), entry.data
+        is_encrypted, method = member.flags & z.FLAG_ENCRYPTED, member.method
         if placement.level == STORED and (method or is_encrypted):
             inflater = zlib.decompressobj(-zlib.MAX_WBITS)
             with suppress(zlib.error):
@@ -57,4 +57,5 @@ class Remains(DeepRestorer):
             self._notes.allowance.spend(len(data))
             if is_encrypted or method != z.DEFLATED or not inflater.eof:
                 return
-        yield entry.replace(data=data, deflate=method != 0, mode=mode_of(record, entry.name))
+        mode = mode_of(member.record, entry.name)  # a form has no name of its own
+        yield entry.replace(data=data, deflate=method != z.STORED, mode=mode)
