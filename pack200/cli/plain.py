@@ -18,7 +18,6 @@ from pack200.errors import ArchiveError, OptionError
 from pack200.limits import DEFAULT_LIMITS, Limits
 from pack200.tasks.names import Wrapper, archive_name, archive_suffix, jar_name
 
-LISTING_HINT: Final = "; `pack200 verify -v` lists them"
 REMEMBERED: Final = 8 << 20  # bytes of standard input
 
 
@@ -53,9 +52,8 @@ def unpack(
             results.report_unsigned(report, jar, done.removed_signatures)
         verdicts = [result.verification for _, result in made if result.verification]
         if assumed := sum(len(verdict.assumptions) for verdict in verdicts):
-            report.say(
-                f"made {counted(assumed, 'assumption')} about classes not found{LISTING_HINT}"
-            )
+            assumptions = counted(assumed, "assumption")
+            report.say(f"made {assumptions} about classes not found{results.LISTING_HINT}")
         return _sum_up(report, "unpacked", conversions, results.unpacked_line)
 
     name = output_name(source, target, jar_name)
@@ -74,13 +72,7 @@ def unpack(
             limits=limits,
             progress=progress,
         )
-    report.detail(f"wrappers: {', '.join(result.wrappers) or 'none'}")
-    if offset is not None:
-        report.detail(f"the archive ends at offset {offset + result.input_size}")
-    results.report_packed_entries(report, result.packed_entries, choices.nested)
-    results.report_unsigned(report, name, result.removed_signatures)
-    if result.verification:
-        results.report_verification(report, result.verification, LISTING_HINT)
+    results.report_unpacked(report, name, result, choices.nested, offset)
     report.say(results.unpacked_line(source, name, result))
     return SUCCESS
 

@@ -38,6 +38,8 @@ def save(
             limits=limits,
             progress=progress,
         )
+    start = offset if result.fault is None else None  # a damaged archive has no known end
+    results.report_unpacked(report, name, result.unpacked, choices.nested, start)
     if result.fault is None:
         report.say(results.unpacked_line(source, name, result.unpacked))
         return SUCCESS

@@ -59,6 +59,19 @@ def test_a_sound_archive(pack200):
     assert (ended.data, DOUBT in ended.err) == (JAR, False)
 
 
+@pytest.mark.parametrize("option", ["", "--nested", "--verify", "-v --offset 0"])
+def test_a_sound_archive_gets_the_usual_messages(pack200, option):
+    archive = packed(make_jar(CLASSES | {"left.pack.gz": b"<html>"}))
+    usual = pack200(f"unpack {option} -", archive)
+    assert usual.err.count("\n") > 1
+    assert pack200(f"unpack --salvage {option} -", archive) == usual
+
+
+def test_a_signature_is_never_removed_in_silence(pack200):
+    cut = gzip.compress(packed(signed({"x.jar.pack.gz": gzip.compress(packed())})))[:-8]
+    assert "b is now unsigned" in pack200("unpack --salvage --nested - b", cut, status=1).err
+
+
 @pytest.mark.parametrize(
     "wrapped",
     [

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from pack200.packer.refusal import PassedClass
 
 
+LISTING_HINT = "; `pack200 verify -v` lists them"
 _WORTH_A_HINT = 20_000  # bytes
 
 
@@ -86,6 +87,19 @@ def report_costs(report: Report, source: str, result: "PackResult", is_deep: boo
 def report_unmatched(report: Report, names: Iterable[str]) -> None:
     for name in names:
         report.warn(f"no entry matches -P {name}")
+
+
+def report_unpacked(
+    report: Report, jar: str, result: "UnpackResult", nested: bool, offset: int | None
+) -> None:
+    """All that comes before the closing line for one file."""
+    report.detail(f"wrappers: {', '.join(result.wrappers) or 'none'}")
+    if offset is not None:
+        report.detail(f"the archive ends at offset {offset + result.input_size}")
+    report_packed_entries(report, result.packed_entries, nested)
+    report_unsigned(report, jar, result.removed_signatures)
+    if result.verification:
+        report_verification(report, result.verification, LISTING_HINT)
 
 
 def report_unsigned(report: Report, jar: str, removed: Sequence[str]) -> None:
