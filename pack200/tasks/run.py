@@ -75,8 +75,9 @@ def _load_program(source: Source, limits: Limits) -> tuple[dict[str, bytes], str
         for release, plain, name in sorted((*manifest.split_release(x), x) for x in classes):
             if release <= JAVA_RELEASE:
                 classes[plain] = classes[name]
-    if found is not None or len(classes) != 1:
-        return classes, None if found is None else found.main_class
+    named = None if found is None else found.main_class
+    if named is not None or len(classes) != 1:
+        return classes, named
     (name,) = classes
     path = path_of(source)
     if path.endswith(".class") and os.path.isfile(path):

@@ -48,6 +48,13 @@ def test_the_manifest_names_the_class_in_a_jar_and_in_its_archive(pack200):
     assert pack200("run --main Primes two.pack.gz").out == printed_by_java("Primes")
 
 
+def test_the_only_class_runs_if_the_manifest_names_none(pack200):
+    with zipfile.ZipFile("one.jar", "w") as jar:
+        jar.writestr("META-INF/MANIFEST.MF", "Manifest-Version: 1.0\n")
+        jar.writestr("Result.class", programs.classes(25)["Result"])
+    assert pack200("run one.jar").out == "result: 7\n"
+
+
 @pytest.mark.parametrize("name", ["ExitStatus", "Uncaught"])
 def test_the_status_is_the_programs(pack200, name):
     write_classes(".", name)
