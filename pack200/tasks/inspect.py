@@ -170,6 +170,8 @@ def _describe(
         # Sound bands may still describe a class that cannot be built.
         for _ in contents:
             found.entries += 1
+        if offset is not None and not found.wrappers:  # only now is it known where it ends
+            found.bare_size = contents.size
     except Pack200Error as error:
         found.fault = found.fault or str(error)
     watcher.end_segment()

@@ -78,6 +78,13 @@ def test_archives_in_an_installer(pack200):
         assert pack200(f"unpack --offset {offset} -", data).data == api.unpack(BARE).data
 
 
+@pytest.mark.parametrize("wrapper", [None, "gzip"])
+@pytest.mark.parametrize("content", [BARE, make_jar({"a": b""})], ids=["archive", "jar"])
+def test_what_follows_an_embedded_archive_is_not_its_content(content, wrapper):
+    found = api.inspect(NOISE + WRAP[wrapper](content) + NOISE, offset=len(NOISE))
+    assert (found.bare_size, found.fault) == (len(content), None)
+
+
 def test_no_archive_and_a_damaged_one(pack200):
     assert "not a Pack200 archive" in pack200("inspect -", NOISE, status=1).err
     assert " damaged  gzip" in pack200("inspect -", NOISE + gzip.compress(BARE)[:-4]).out
