@@ -25,6 +25,24 @@ class Part(NamedTuple):
     entries: list[Entry]
 
 
+class Holder:
+    """Takes jars into memory. The limits bound them all together."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._entries = self._size = 0
+
+    def hold(self, jar: Jar) -> Jar:
+        return jar.with_entries([self._counted(entry) for entry in jar.entries])
+
+    def _counted(self, entry: Entry) -> Entry:
+        self._entries += 1
+        self._size += len(entry.data)
+        self._limits.check("entries", self._entries)
+        self._limits.check("expanded_size", self._size)
+        return entry
+
+
 class InnerJars:
     """Opens what is inside one jar. The limits bound it and all its levels together."""
 
@@ -32,8 +50,9 @@ class InnerJars:
         self.limits = limits
         self.damaged: list[tuple[str, Pack200Error]] = []
         """From `parts`: each entry that seemed to hold a jar and could not be opened, and why."""
-        self._entries = self._size = self._opened = self._failed = 0
-        self._outer = [self._counted(entry) for entry in outer.entries]
+        self._opened = self._failed = 0
+        self._holder = Holder(limits)
+        self._outer = self._holder.hold(outer)
 
     def parts(self) -> list[Part]:
         """The outer jar, and then each jar in it."""
@@ -56,15 +75,14 @@ class InnerJars:
             expanded_size=self.limits.expanded_size // (self._failed + 1),
         )
         try:
-            jar = Contents(entry.data, share).open_deep().jar
-            return jar.with_entries([self._counted(each) for each in jar.entries])
+            return self._holder.hold(Contents(entry.data, share).open_deep().jar)
         except (ArchiveError, JarError):
             self._failed += 1
             raise
 
-    def _walk(self, path: str, found: list[Entry], depth: int) -> Iterator[Part]:
-        yield Part(path, found)
-        for entry in found:
+    def _walk(self, path: str, outer: Jar, depth: int) -> Iterator[Part]:
+        yield Part(path, list(outer.entries))
+        for entry in outer.entries:
             try:
                 with inside(path + entry.name):
                     jar = self.open(entry, depth)
@@ -72,14 +90,7 @@ class InnerJars:
                 self.damaged.append((entry.name, error))
                 continue
             if jar is not None:
-                yield from self._walk(path + entry.name + INSIDE, list(jar.entries), depth + 1)
-
-    def _counted(self, entry: Entry) -> Entry:
-        self._entries += 1
-        self._size += len(entry.data)
-        self.limits.check("entries", self._entries)
-        self.limits.check("expanded_size", self._size)
-        return entry
+                yield from self._walk(path + entry.name + INSIDE, jar, depth + 1)
 
 
 def every_level(jar: Jar, limits: Limits) -> Iterator[Entry]:

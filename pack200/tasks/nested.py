@@ -9,6 +9,7 @@ from pack200.jar import manifest
 from pack200.jar.model import Entry, Jar
 from pack200.jar.writer import Style, jar_pieces
 from pack200.limits import DEFAULT_LIMITS, Limits
+from pack200.tasks.inner_jars import Holder
 from pack200.tasks.loading import Contents, Use
 from pack200.tasks.names import is_nested_archive, jar_name, without_archive_suffix
 from pack200.wrappers import sniff
@@ -33,26 +34,14 @@ def unpack_nested(jar: Jar, limits: Limits = DEFAULT_LIMITS) -> Expanded:
     `limits` bound all the levels together.
     """
     nesting = _Nesting(limits)
-    return nesting.expand(nesting.gather(jar), 1)
+    return nesting.expand(nesting.holder.hold(jar), 1)
 
 
 class _Nesting:
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
-        self.entries = 0
-        self.size = 0
+        self.holder = Holder(limits)  # the manifest may be a jar's last entry
         self.members = 0
-
-    def gather(self, jar: Jar) -> Jar:
-        """`jar` with its entries in a list, since the manifest may be the last of them."""
-        entries = []
-        for entry in jar.entries:
-            self.entries += 1
-            self.size += len(entry.data)
-            self.limits.check("entries", self.entries)
-            self.limits.check("expanded_size", self.size)
-            entries.append(entry)
-        return jar.with_entries(entries)
 
     def expand(self, jar: Jar, depth: int) -> Expanded:
         """A new jar, or `jar` itself if it holds nothing to unpack."""
@@ -92,7 +81,7 @@ class _Nesting:
         self.limits.check("nested_archives", depth)
         share = self.limits._replace(decoded_size=self.limits.decoded_size // self.members)
         contents = Contents(archive, share).open_deep()
-        jar = self.gather(contents.jar)
+        jar = self.holder.hold(contents.jar)
         expanded = self.expand(jar, depth + 1)
         if expanded.jar is not jar:
             yield from (
