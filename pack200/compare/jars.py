@@ -18,7 +18,6 @@ from pack200.jar.model import Entry, Jar
 from pack200.limits import Limits
 
 MOST_PLACES: Final = 10  # shown of one entry
-_UNPACKER_COMMENT: Final = b"PACK200"  # what unpackers give a jar that had no comment
 _LARGEST_TEXT: Final = 1 << 20  # bytes of a resource that is shown line by line
 _LARGEST_CLASS: Final = 1 << 19  # that is explained: an outline takes up to 500 times the bytes
 
@@ -115,8 +114,8 @@ def _out_of_order(order: list[tuple[int, int, str]]) -> Iterator[Difference]:
 
 
 def _surroundings(old: Jar, new: Jar) -> Iterator[Difference]:
-    comments = (b"" if jar.comment == _UNPACKER_COMMENT else jar.comment for jar in (old, new))
-    for kind, (before, after) in (("launcher", (old.prefix, new.prefix)), ("comment", comments)):
+    pairs = {"launcher": (old.prefix, new.prefix), "comment": (old.comment, new.comment)}
+    for kind, (before, after) in pairs.items():
         if before != after:
             where, lines = next(_byte_places(before, after))
             yield Difference(kind, "", f"{kind}, {where}", lines)

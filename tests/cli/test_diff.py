@@ -6,6 +6,7 @@ import zipfile
 import pack200
 from kit.fixtures import ARCHIVES, JARS, classes
 from pack200.cli import run
+from support.commands import make_jar
 
 
 def write_jar(path, files):
@@ -56,6 +57,12 @@ def test_against_a_folder_only_files_count(tmp_path):
     assert [each.entry for each in pack200.diff(JARS["mixed"], tmp_path).differences] == [
         "data/tiny.txt"
     ]
+
+
+def test_the_comment_that_unpackers_add_is_no_difference():
+    marked = make_jar({"a": b""}, comment=b"PACK200")
+    for other in marked, pack200.pack(marked).data:
+        assert pack200.diff(make_jar({"a": b""}), other).same
 
 
 def test_the_unreadable_input_is_named(tmp_path, capsys):

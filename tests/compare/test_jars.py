@@ -56,7 +56,6 @@ def test_what_can_be_ignored(kind, make_old, make_new, heading):
 
 
 def test_what_every_unpacker_changes_is_no_difference():
-    assert found(jar(), jar(comment=b"PACK200")) == []
     assert found(one(deflate=True, mtime=DOS_EPOCH + 1), one(deflate=False)) == []
 
 
