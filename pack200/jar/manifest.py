@@ -7,7 +7,7 @@ This checks that a signed jar is intact. Who signed it is for `jarsigner` to say
 
 import binascii
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -95,10 +95,6 @@ class DigestReport(NamedTuple):
     unchecked: list[str]
     """Entries and signature files with a digest in an algorithm that we cannot compute."""
 
-    @property
-    def ok(self) -> bool:
-        return not self.changed and not self.broken_signatures
-
 
 def parse(data: bytes) -> Manifest:
     """Read any bytes as well as they can be: a line that is no attribute is passed over."""
@@ -162,13 +158,11 @@ def signed_names(entries: Iterable[Entry], limits: Limits = DEFAULT_LIMITS) -> s
     }
 
 
-def check_digests(entries: Iterable[Entry], limits: Limits = DEFAULT_LIMITS) -> DigestReport:
+def check_digests(entries: Sequence[Entry], limits: Limits = DEFAULT_LIMITS) -> DigestReport:
     """Check the entries against the manifest, and the manifest against each signature file.
 
     As in Java, a digest whose entry is gone is no fault.
     """
-    if isinstance(entries, Iterator):
-        entries = list(entries)
     manifests, signatures = _signing_entries(entries, limits)
     raw = manifests[-1].data if manifests else b""
     manifest = parse(raw)

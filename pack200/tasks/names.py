@@ -48,7 +48,7 @@ def archive_suffix(wrapper: Wrapper | None, is_deep: bool) -> str:
     return ".pack" + WRAPPER_SUFFIXES[wrapper or wrapper_for("", is_deep)]
 
 
-def archive_name(jar: str, suffix: str = ".pack.gz") -> str:
+def archive_name(jar: str, suffix: str) -> str:
     """`app.jar` gives `app.pack.gz`. Other suffixes stay, so that `jar_name` finds them again."""
     if jar.lower().endswith(".jar"):
         return jar[:-4] + suffix

@@ -135,8 +135,8 @@ def test_a_signed_jar_stays_valid_and_the_cure_is_named(pack200):
     ended = pack200("pack -", stdin=fixtures.JARS["signed"].read_bytes())
     assert "`pack200 repack`" in ended.err
     stock = pack200("unpack --no-exact -", stdin=ended.data).data
-    digests = manifest.check_digests(load_jar(stock).entries)
-    assert digests.ok
+    digests = manifest.check_digests(list(load_jar(stock).entries))
+    assert digests.changed == digests.broken_signatures == []
     assert len(digests.matched) == 10
 
 

@@ -67,8 +67,8 @@ def test_is_signed(name, expected):
 
 
 def test_an_intact_signature(signed):
-    report = manifest.check_digests(iter(signed))
-    assert report.ok
+    report = manifest.check_digests(signed)
+    assert report.changed == report.broken_signatures == []
     assert set(named(signed, ".class")) <= set(report.matched) <= manifest.signed_names(signed)
 
 
@@ -80,7 +80,7 @@ def test_a_changed_and_a_missing_entry(signed):
     first, second, *_ = named(signed, ".class")
     entries = [e for e in edited(signed, first, lambda data: data + b"!") if e.name != second]
     report = manifest.check_digests(entries)
-    assert (report.ok, report.changed) == (False, [first])
+    assert report.changed == [first]
 
 
 @pytest.mark.parametrize(
@@ -157,7 +157,7 @@ def test_which_digests_an_entry_must_have(name, sections, verdict):
 @pytest.mark.parametrize("signature", ["MD2-Digest-Manifest: AAAA\n", f"\nName: X\n{MD2}\n"])
 def test_a_signature_file_that_cannot_be_checked(signature):
     report = manifest.check_digests(jar(("X", GOOD), signature=signature))
-    assert (report.ok, report.unchecked) == (True, ["META-INF/A.SF"])
+    assert (report.broken_signatures, report.unchecked) == ([], ["META-INF/A.SF"])
 
 
 def test_a_signature_in_a_subfolder_needs_its_block():

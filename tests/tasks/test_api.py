@@ -130,7 +130,7 @@ def test_derived_jar_names(archive, jar):
 
 @pytest.mark.parametrize("jar", ["app.jar", "a.b.jar", "app.war", "app.zip"])
 def test_a_derived_archive_name_leads_back_to_the_jar(jar):
-    assert names.jar_name(names.archive_name(jar)) == jar
+    assert names.jar_name(names.archive_name(jar, ".pack.gz")) == jar
 
 
 @pytest.mark.parametrize("source", [fixtures.JARS["java8"], fixtures.ARCHIVES["java8.pack.gz"]])

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from contextlib import ExitStack
 from typing import Final, NoReturn
 
 from pack200.cli.arguments import parse_deflate_hint, parse_limits, source_of, target_of
@@ -58,9 +57,8 @@ def _run(report: Report, arguments: list[str]) -> int:
     with open_log(report, line, target, default="-", mode="a") as log:
         opened = False
         try:
-            with ExitStack() as files:
-                data = read_source(source_of(source), limits)
-                out = files.enter_context(open_output(target_of(target), source=source_of(source)))
+            data = read_source(source_of(source), limits)
+            with open_output(target_of(target), source=source_of(source)) as out:
                 opened = True
                 result = unpack(data, out, UnpackOptions(hint, like_jdk=True), limits=limits)
         except OptionError:
