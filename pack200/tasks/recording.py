@@ -151,7 +151,7 @@ def _records(segments: list[PackedSegment], limits: Limits) -> list[_Record]:
 
 
 def _record_classes(segment: PackedSegment, limits: Limits) -> _Record:
-    """Works on the segment as it is read back from its bytes, so that what is proved is real."""
+    """Works on the segment as an unpacker reads it. Its codings may differ, but not its values."""
 
     def read() -> tuple[Constants, Iterator[Draft]]:
         budget = Budget(limits)

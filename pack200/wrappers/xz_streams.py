@@ -21,6 +21,7 @@ _LEAST_BANDS = 1 << 20  # bytes in a stream of bands
 _MOST_FILES = 3 * _DICTIONARY  # and in one of files
 _MOST_THREADS = 4
 _MOST_WAITING = 2 * _MOST_FILES + _LEAST_BANDS  # bytes, while the next segment is packed
+_HUGE = 6 * _MOST_FILES  # more than a segment of ordinary files holds
 
 _Pieces = Sequence[bytes | memoryview]
 
@@ -41,8 +42,10 @@ def compress(archive: Iterable[Parts], effort: int) -> Iterator[bytes]:
             files = list(map(start, _file_groups(parts.files)))
             bands = list(map(start, _band_groups(parts.bands)))
             waiting += [start(parts.head()), *bands, *files]
+            # A part of a huge file that waited would keep all of it in memory.
+            most = _MOST_WAITING if parts.files_size < _HUGE else 0
             del parts, files, bands
-            while sum(size for size, _ in waiting) > _MOST_WAITING:
+            while sum(size for size, _ in waiting) > most:
                 yield waiting.popleft()[1]()
         while waiting:
             yield waiting.popleft()[1]()
