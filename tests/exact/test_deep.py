@@ -77,6 +77,17 @@ def test_a_large_jar_in_a_tar_is_opened_and_its_files_go_to_several_cores():
     assert packed.data.count(b"\xfd7zXZ\0") == 2 + 3  # the head, the bands, and 12 MiB at a time
 
 
+@pytest.mark.parametrize("size", [17 << 20, (17 << 20) + 1])
+def test_a_large_file_in_a_tar_travels_in_pieces_and_is_saved_only_whole(size):
+    data = tar_of({"a": b"1", "large": bytes(size), "z": b"2"})
+    packed = trip(data, DEEP._replace(segment_limit=4 << 20), wrapper="none")
+    assert packed.segments > 4
+    sizes = {entry.name: len(entry.data) for entry in pack200.entries(packed.data)}
+    assert sizes == {"a": 1, "large": size, "z": 1}
+    saved = pack200.salvage(packed.data[: 10 << 20]).unpacked.data
+    assert saved == data[:1024] + bytes(1024)
+
+
 def test_files_to_pass_are_looked_for_in_every_segment():
     first, *_, last = [name for name in fixtures.files(OLD) if name.endswith(".class")]
     options = DEEP._replace(segment_limit=0, pass_files=(last, "nowhere", first))

@@ -2,7 +2,7 @@
 
 # Runs interpreted.
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from typing import Final
 
 from pack200.errors import JarError, LimitError
@@ -21,7 +21,7 @@ from pack200.wrappers import sniff
 
 _WORTH_A_REPEAT: Final = 64  # bytes
 _BATCH: Final = 16 << 20  # bytes of entries whose streams are proved together
-_LONGEST_ENDING: Final = 1 << 20
+_LARGEST_WHOLE: Final = 16 << 20  # of a tar's plain files
 _END_RECORD_REACH: Final = 66_000
 
 _Container = ZipReader | list[tar.TarMember]
@@ -40,7 +40,7 @@ class DeepRecorder:
             size, count = _weight(self._top), len(self._top.members)
         elif tar.is_tar(file):
             self._top = tar.members(file, limits)
-            size, count = file.size, len(self._top)
+            size, count = file.size, len(self._top) + file.size // steps.TAR_PIECE
         else:
             raise sniff.why_not_deep(file)
         self.opener = _Opener(limits, size, count)
@@ -77,16 +77,22 @@ class DeepRecorder:
         at = 0
         for member in members:
             entry = member.entry()
-            yield from self._carry(entry, member.content(file), 0)
+            size = yield from self._carry(entry, member.content(file), 0, may_cut=True)
             lead = file.read(at, member.data_at - at)
-            notes.form(TAR_CONTEXT, steps.turn_tar_lead(lead, entry, member.info.size, True))
+            notes.form(TAR_CONTEXT, steps.turn_tar_lead(lead, entry, size, True))
+            yield from self._tar_pieces(member.data_at + size, member.data_at + member.info.size)
             at = member.end
-        while file.size - at > _LONGEST_ENDING:  # the tar is damaged from here on
-            yield from self._carry(Entry("", b""), file.part(at, _LONGEST_ENDING), 0)
-            notes.form(TAR_CONTEXT, b"")
-            at += _LONGEST_ENDING
+        damage = max(0, file.size - at - 1) // steps.TAR_PIECE * steps.TAR_PIECE
+        yield from self._tar_pieces(at, at + damage)
         notes.steps.number(steps.END)
-        notes.forms.counted(file.read(at, _LONGEST_ENDING))
+        notes.forms.counted(file.read(at + damage, steps.TAR_PIECE))
+
+    def _tar_pieces(self, start: int, stop: int) -> Iterator[Entry]:
+        """These bytes of the tar, as members with no name and no header."""
+        for at in range(start, stop, steps.TAR_PIECE):
+            piece = self._file.part(at, min(steps.TAR_PIECE, stop - at))
+            yield from self._carry(Entry("", b""), piece, 0)
+            self.notes.form(TAR_CONTEXT, b"")
 
     def _zip(self, reader: ZipReader, depth: int) -> Iterator[Entry]:
         recorder = ZipRecorder(reader, self.notes, 0)
@@ -105,8 +111,13 @@ class DeepRecorder:
         self.notes.steps.number(steps.END)
         recorder.finish()
 
-    def _carry(self, entry: Entry, content: Storage, depth: int) -> Iterator[Entry]:
-        """`content` stands for the entry's data, so that a large jar in a tar is never held."""
+    def _carry(
+        self, entry: Entry, content: Storage, depth: int, may_cut: bool = False
+    ) -> Generator[Entry, None, int]:
+        """`content` stands for the entry's data, so that a large file in a tar is never held.
+
+        Returns how many of its bytes were carried, which is all of them unless it `may_cut`.
+        """
         note = self.notes.steps
         may_repeat = content.size >= _WORTH_A_REPEAT and _key_of(content) in self._repeated
         digest = digest_of(content) if may_repeat else b""
@@ -116,16 +127,19 @@ class DeepRecorder:
             note.signed(number - self._next_repeat)
             self._next_repeat = number + 1
             yield entry.replace(name="" if entry.name == name else entry.name, data=b"")
-            return
+            return content.size
         is_kept = digest != b"" and number < 0
         inner = self.opener.open(content, depth + 1)
         note.number((steps.OPENED if inner else steps.ITSELF) | (steps.KEPT if is_kept else 0))
-        yield entry.replace(data=b"" if inner else content.read(0, content.size))
+        is_cut = may_cut and content.size > _LARGEST_WHOLE and not inner and not is_kept
+        size = steps.TAR_PIECE if is_cut else content.size
+        yield entry.replace(data=b"" if inner else content.read(0, size))
         if inner:
             yield from self._zip(inner, depth + 1)
         if is_kept:
             self._kept[digest] = self._kept_count, entry.name
             self._kept_count += 1
+        return size
 
 
 class _Opener:

@@ -25,8 +25,15 @@ class Remains(DeepRestorer):
         return self._notes.steps.number() == steps.TAR
 
     def tar_pieces(self) -> Iterator[bytes]:
+        """A file that travels in pieces is held back until its last has come."""
+        held: list[bytes] = []
         try:
-            yield from self._tar()
+            for lead, data, padding in self._tar_members():
+                held += lead, data, padding
+                if len(data) != steps.TAR_PIECE:
+                    yield from held
+                    held = []
+            yield from [*held, self._notes.forms.counted()]
         except ArchiveError:
             yield bytes(2 * steps.BLOCK)
 

@@ -32,11 +32,16 @@ class DeepRestorer:
             raise damaged("ends before the entries do")
 
     def _tar(self) -> Iterator[bytes]:
-        for entry in self._members(0):
-            yield steps.turn_tar_lead(self._notes.form(TAR_CONTEXT), entry, len(entry.data), False)
-            yield entry.data
-            yield bytes(-len(entry.data) % steps.BLOCK)
+        for member in self._tar_members():
+            yield from member
         yield self._notes.forms.counted()
+
+    def _tar_members(self) -> Iterator[tuple[bytes, bytes, bytes]]:
+        """The lead, the data and the padding of each."""
+        for entry in self._members(0):
+            size = len(entry.data)
+            lead = steps.turn_tar_lead(self._notes.form(TAR_CONTEXT), entry, size, False)
+            yield lead, entry.data, bytes(-size % steps.BLOCK)
 
     def _zip(self, depth: int) -> Iterator[bytes]:
         self._notes.limits.check("nested_archives", depth)

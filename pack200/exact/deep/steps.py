@@ -19,6 +19,7 @@ END: Final = 3  # nothing: the zip or tar has no more members
 KEPT: Final = 4  # added to ITSELF or OPENED, for data that will be repeated
 
 BLOCK: Final = 512
+TAR_PIECE: Final = 1 << 20  # large files, and damage, travel in members of this size
 _CHECKSUM: Final = slice(148, 156)
 
 
